@@ -1,0 +1,36 @@
+"""The sentiment of tweets: fast, accurate and explained.
+
+>>> import sail
+>>> sail.load().predict(["what a great match", "so fed up with this printer"]).tolist()
+['positive', 'negative']
+"""
+
+from importlib import import_module
+from typing import Any
+
+# Names load on first use, so that `sail --help` waits for nothing and classifying does not wait
+# for scikit-learn.
+_HOMES = {
+    "CorrelationSelector": "sail.learn.selector",
+    "MDLDiscretizer": "sail.learn.discretizer",
+    "Model": "sail.model",
+    "NBTreeClassifier": "sail.learn.classifier",
+    "SailClassifier": "sail.classifier",
+    "SailError": "sail.errors",
+    "SailFeatures": "sail.features.transformer",
+    "SentiStrength": "sail.strength.scorer",
+    "load": "sail.model",
+    "split_hashtag": "sail.text.preprocess",
+    "tokenize": "sail.text.tokenizer",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'sail' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Lexica: reading published ones, building new ones, and rating tokens with them."""

@@ -1,0 +1,116 @@
+"""Texts from any container, as UTF-8 bytes and offsets."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sail.arrays import Bytes, Ints
+from sail.errors import SailError
+
+MAX_TEXT_BYTES = 1_000_000
+CHUNK_BYTES = 1 << 17  # a chunk's arrays stay in the processor's cache
+
+Texts = Iterable[str | None]  # a list, or a NumPy, pandas, Polars or Arrow column
+
+
+class Batch(NamedTuple):
+    """Text ``i`` is ``data[offsets[i]:offsets[i + 1]]``. A missing text is an empty one."""
+
+    data: Bytes
+    offsets: Ints
+
+    @property
+    def n_texts(self) -> int:
+        return len(self.offsets) - 1
+
+    def text(self, row: int) -> str:
+        return str(self.data[self.offsets[row] : self.offsets[row + 1]].data, "utf-8", "replace")
+
+    def strings(self) -> list[str]:
+        return [self.text(row) for row in range(self.n_texts)]
+
+    def chunks(self) -> Iterator[tuple[slice, "Batch"]]:
+        """Runs of whole texts of about ``CHUNK_BYTES``, each with the rows that it covers."""
+        start = 0
+        while start < self.n_texts:
+            stop = self.n_texts
+            if self.offsets[stop] - self.offsets[start] > CHUNK_BYTES:
+                stop = int(np.searchsorted(self.offsets, self.offsets[start] + CHUNK_BYTES))
+            yield slice(start, stop), Batch(self.data, self.offsets[start : stop + 1])
+            start = stop
+
+
+def as_batch(texts: Texts | Batch) -> Batch:
+    """Check and encode what a user passed as texts. Arrow data is not copied."""
+    if isinstance(texts, Batch):
+        return texts
+    if not isinstance(texts, list):
+        texts = _one_column(texts)
+    from_arrow = hasattr(texts, "__arrow_c_stream__") or hasattr(texts, "__arrow_c_array__")
+    # pandas would convert a column of Python objects to Arrow, and fail on mixed ones.
+    if from_arrow and str(getattr(texts, "dtype", "")) != "object":
+        batch = _from_arrow(texts)
+    else:
+        batch = _from_objects(list(texts))
+    if (
+        len(batch.data) > MAX_TEXT_BYTES
+        and (sizes := np.diff(batch.offsets)).max(initial=0) > MAX_TEXT_BYTES
+    ):
+        row = sizes.argmax()
+        raise SailError(f"Text {row} has {sizes[row]:,} bytes; the limit is {MAX_TEXT_BYTES:,}.")
+    return batch
+
+
+def _one_column(texts: Any) -> Any:
+    if isinstance(texts, str | bytes):
+        raise SailError("Expected several texts but got one string: pass [text].")
+    if isinstance(texts, Mapping) or not isinstance(texts, Iterable):
+        raise SailError(f"Expected a list or column of texts but got {type(texts).__name__}.")
+    shape = getattr(texts, "shape", (0,))
+    if len(shape) == 1:
+        return texts
+    if len(shape) == 2 and shape[1] == 1:
+        return np.asarray(texts)[:, 0]
+    raise SailError(f"Expected one column of texts but got shape {shape}: pass the text column.")
+
+
+def _from_objects(texts: list[Any]) -> Batch:
+    try:
+        encoded = list(map(str.encode, texts))
+    except (TypeError, UnicodeEncodeError):
+        encoded = [_encode(text, row) for row, text in enumerate(texts)]
+    offsets = np.fromiter(accumulate(map(len, encoded), initial=0), np.int64, len(encoded) + 1)
+    return Batch(np.frombuffer(b"".join(encoded), np.uint8), offsets)
+
+
+def _encode(text: object, row: int) -> bytes:
+    if isinstance(text, str):
+        return text.encode(errors="replace")  # half an emoji, as a cut tweet ends in
+    if text is None or str(text) in ("nan", "<NA>", "NaT"):
+        return b""
+    if isinstance(text, int | float | np.number):  # a cell such as 2024, typed by a spreadsheet
+        return str(text).encode()
+    raise SailError(f"Text {row} is {type(text).__name__}, not a string.")
+
+
+def _from_arrow(texts: Any) -> Batch:
+    import pyarrow as pa
+
+    try:
+        column = pa.chunked_array(texts).cast(pa.large_string()).combine_chunks()
+    except pa.ArrowException as error:
+        raise SailError(f"The column does not hold texts: {error}") from None
+    if column.null_count:
+        column = column.fill_null("")
+    if not len(column):
+        return _from_objects([])
+    _, offsets, data = column.buffers()
+    start = column.offset
+    batch = Batch(
+        np.frombuffer(data or b"", np.uint8),
+        np.frombuffer(offsets, np.int64)[start : start + len(column) + 1].copy(),
+    )
+    batch.data.flags.writeable = False  # as bytes are, or every kernel would compile twice
+    return batch

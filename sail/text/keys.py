@@ -1,0 +1,92 @@
+"""Words as 64-bit keys, and the hash table that finds a key's row in any vocabulary.
+
+Saved models hold keys in place of words, so these functions are part of the file format.
+"""
+
+import numpy as np
+
+from sail.arrays import Ints, Keys
+from sail.errors import SailError
+from sail.kernel import kernel, step
+
+Key = np.uint64
+Index = Keys  # open addressing: a slot holds a key's high bits above its row number plus one
+
+MISSING = -1
+EMPTY_KEY = Key(0xCBF29CE484222325)
+_ODD = Key(0x9E3779B97F4A7C15)
+_ROW_BITS = Key((1 << 24) - 1)
+
+
+@step
+def extend(state: Key, symbol: int) -> Key:
+    """Add a character to a key in the making, which starts as ``EMPTY_KEY``."""
+    return (state ^ Key(symbol)) * _ODD
+
+
+@step
+def finish(state: Key) -> Key:
+    """Spread the high bits, where multiplying gathers the information, over the low ones."""
+    state = (state ^ (state >> Key(32))) * _ODD
+    return state ^ (state >> Key(29))
+
+
+@step
+def pair(first: Key, second: Key) -> Key:
+    """The key of a bigram. A longer phrase pairs its start with its last word."""
+    return finish(first * _ODD + second)
+
+
+@step
+def find(index: Index, key: Key) -> int:
+    """The row of a key, or ``MISSING``."""
+    last = Key(len(index) - 1)
+    slot = key & last
+    while index[slot] and (index[slot] ^ key) > _ROW_BITS:
+        slot = (slot + Key(1)) & last
+    return np.int64(index[slot] & _ROW_BITS) - 1  # type: ignore[return-value]
+
+
+def build_index(keys: Keys) -> Index:
+    """Index keys by position. Of equal keys, the first counts."""
+    if len(keys) >= _ROW_BITS:
+        raise SailError(f"A vocabulary holds at most {_ROW_BITS - 1:,} terms, not {len(keys):,}.")
+    # At most a third full, so that nearly every search ends at its first slot.
+    index = np.zeros(1 << (3 * len(keys)).bit_length(), np.uint64)
+    _insert(np.array(keys, np.uint64), index)
+    return index
+
+
+def rows_of(index: Index, keys: Keys) -> Ints:
+    rows = np.empty(len(keys), np.int32)
+    _find_each(index, np.array(keys, np.uint64), rows)
+    return rows
+
+
+def pairs(first: Keys, second: Keys) -> Keys:
+    keys = np.array(first, np.uint64)
+    _pair_each(keys, np.array(second, np.uint64))
+    return keys
+
+
+@kernel
+def _insert(keys: Keys, index: Index) -> None:
+    last = Key(len(index) - 1)
+    for row in range(len(keys)):
+        slot = keys[row] & last
+        while index[slot] and (index[slot] ^ keys[row]) > _ROW_BITS:
+            slot = (slot + Key(1)) & last
+        if not index[slot]:
+            index[slot] = keys[row] & ~_ROW_BITS | Key(row + 1)
+
+
+@kernel
+def _find_each(index: Index, keys: Keys, rows: Ints) -> None:
+    for i in range(len(keys)):
+        rows[i] = find(index, keys[i])
+
+
+@kernel
+def _pair_each(first: Keys, second: Keys) -> None:
+    for i in range(len(first)):
+        first[i] = pair(first[i], second[i])

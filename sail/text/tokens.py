@@ -1,0 +1,116 @@
+"""The token arrays that every stage reads and adds to."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from sail.arrays import Ints, Record, Records
+from sail.kernel import step
+from sail.text.characters import CAPITAL, CLASS_SHIFT, CODE, Chars, Class, class_of
+from sail.text.keys import EMPTY_KEY, MISSING, Key, extend, finish
+
+TAGS = "NO^SZVAR!DP&TX#@~UE$,GLMY"  # the ARK tag set; a token's tag is a position in it
+
+
+class Kind(IntEnum):
+    WORD = 0
+    NUMBER = 1
+    HASHTAG = 2
+    CASHTAG = 3
+    MENTION = 4
+    LINK = 5
+    EMOTICON = 6
+    EMOJI = 7
+    PUNCTUATION = 8
+    SYMBOL = 9
+
+
+class Flag(IntEnum):
+    CAPITALISED = 1 << 0  # Like this
+    INNER_CAPITAL = 1 << 1  # likeThis
+    ALL_CAPITALS = 1 << 2  # LIKE THIS
+    ELONGATED = 1 << 3  # one character three times in a row
+    AFTER_SPACE = 1 << 4
+    AFTER_LINE_BREAK = 1 << 5
+    NEGATOR = 1 << 6
+    NEGATED = 1 << 7
+    FROM_HASHTAG = 1 << 8
+    IN_PHRASE = 1 << 9  # part of a multi-word expression
+
+
+TOKEN = np.dtype(
+    [
+        ("key", np.uint64),  # of the folded spelling, with runs of a character cut to two
+        ("phrase", np.uint64),  # on the first token of a multi-word expression: its key
+        ("start", np.int32),  # in Tokens.chars
+        ("end", np.int32),
+        ("word", np.int32),  # row in the language's vocabulary, or MISSING
+        ("flags", np.int16),
+        ("kind", np.int8),
+        ("tag", np.int8),
+        ("phrase_length", np.int8),  # in tokens; 0 unless an expression starts here
+        ("capitals", np.int8),
+        ("longest_run", np.int8),
+    ],
+    align=True,
+)
+_MOST = 127  # the small counts stop here
+
+# Who is mentioned and what is linked say nothing of sentiment, and must not reach a saved model.
+MENTION_FORM, LINK_FORM = "@user", "http://link"
+_MENTION_KEY, _LINK_KEY = Key(0x6D656E74696F6E21), Key(0x6C696E6B6C696E6B)
+
+
+class Tokens(NamedTuple):
+    """The tokens of text ``i`` are ``items[first[i]:first[i + 1]]``."""
+
+    items: Records
+    first: Ints
+    chars: Chars
+    source: Ints
+
+    def spans(self) -> Ints:
+        """Each token's start and end in its own text, as Python counts characters."""
+        return self.source[np.stack([self.items["start"], self.items["end"]], axis=1)]
+
+    def form(self, token: int) -> str:
+        """A token's folded spelling, as it was typed: "sooo", not "so"."""
+        item = self.items[token]
+        if item["kind"] in (Kind.MENTION, Kind.LINK):
+            return MENTION_FORM if item["kind"] == Kind.MENTION else LINK_FORM
+        codes = (self.chars[item["start"] : item["end"]] & CODE).tolist()
+        return "".join(chr(code) for code in codes if code)
+
+
+@step
+def describe(token: Record, chars: Chars, start: int, end: int, kind: int) -> None:
+    """Make ``token`` the one that spans ``chars[start:end]``, with nothing yet looked up."""
+    state = EMPTY_KEY
+    previous = run = longest = capitals = 0
+    for at in range(start, end):
+        char = chars[np.uint64(at)]
+        code = char & CODE
+        capitals += char & CAPITAL != 0
+        run = run + 1 if (code == previous) & (char >> CLASS_SHIFT != Class.DIGIT) else 1
+        longest = max(longest, run)
+        state = extend(state, code) if (run <= 2) & (code != 0) else state
+        previous = code
+    token.key = _MENTION_KEY if kind == Kind.MENTION else finish(state)
+    if kind == Kind.LINK:
+        token.key = _LINK_KEY
+    token.start, token.end, token.kind = start, end, kind
+    token.word, token.tag, token.phrase, token.phrase_length = MISSING, 0, 0, 0
+    if kind in (Kind.MENTION, Kind.LINK):
+        capitals = longest = 0
+    token.capitals, token.longest_run = min(capitals, _MOST), min(longest, _MOST)
+    shouted = (capitals > 1) & (capitals >= end - start - 1) & (chars[end - 1] & CAPITAL != 0)
+    initial = chars[start] & CAPITAL != 0
+    before = class_of(chars[start - 1])
+    token.flags = (
+        Flag.ALL_CAPITALS * shouted
+        + Flag.CAPITALISED * ((capitals > 0) & initial & (not shouted))
+        + Flag.INNER_CAPITAL * ((capitals > 0) & (not initial) & (not shouted))
+        + Flag.ELONGATED * (longest > 2)
+        + Flag.AFTER_SPACE * (before >= Class.SPACE)
+    )

@@ -1,0 +1,167 @@
+"""The public corpora that the scripts learn from, and the development set that is kept aside.
+
+Everything comes from the folder in ``SAIL_DATA``, laid out as docs/rebuilding.md describes.
+"""
+
+import csv
+import html
+import lzma
+import os
+import re
+import zlib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parent.parent
+DATA = Path(os.environ.get("SAIL_DATA", ROOT / "data"))
+BUILD = ROOT / "build"
+CLASSES = ("negative", "neutral", "positive")
+
+# The 2016 sets were collected by topic but do not name it, so a topic is its search term.
+DEVELOPMENT_TOPICS = re.compile(
+    r"\b(?:muslims?|israel|iran|kasich|scott walker|saudi|rahul|osborne|blair|kanye|gucci|"
+    r"naruto|dunkin|rousey|yoga|moto g)\b",
+    re.IGNORECASE,
+)
+CUES = re.compile(r"#(?:sarcas\w*|iron(?:y|ic)\w*|not)\b", re.IGNORECASE)
+
+
+class Labelled(NamedTuple):
+    texts: list[str]
+    labels: list[str]
+
+    @classmethod
+    def of(cls, rows: Iterable[tuple[str, str]]) -> "Labelled":
+        pairs = list(rows)
+        return cls([text for text, _ in pairs], [label for _, label in pairs])
+
+    def rows(self) -> list[tuple[str, str]]:
+        return list(zip(self.texts, self.labels, strict=True))
+
+
+def plain(text: str) -> str:
+    """Undo the escapes and the wrapping quotes of SemEval's files."""
+    text = re.sub(r"\\u([0-9a-f]{4})", lambda match: chr(int(match[1], 16)), text.strip())
+    if len(text) > 1 and text[0] == text[-1] == '"':
+        text = text[1:-1].replace('""', '"')
+    return html.unescape(text.replace('\\"', '"'))
+
+
+def identity(text: str) -> str:
+    """What two copies of a tweet share, whatever their links, mentions and punctuation."""
+    return re.sub(r"https?://\S+|@\w+|\W", "", CUES.sub("", text).lower()) or text
+
+
+def _fields(path: Path) -> list[list[str]]:
+    return [line.split("\t") for line in path.read_text("utf-8").split("\n") if line.strip()]
+
+
+def _records(path: Path) -> list[dict[str, str]]:
+    with (lzma.open if path.suffix == ".xz" else open)(path, "rt", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def semeval(*patterns: str) -> Labelled:
+    """The polarity files that match, such as ``train/twitter-2013*``, as they are."""
+    paths = [path for pattern in patterns for path in sorted((DATA / "polarity").glob(pattern))]
+    if not paths:
+        raise SystemExit(f"No {patterns[0]} under {DATA / 'polarity'}: set SAIL_DATA.")
+    return Labelled.of((plain(row[2]), row[1]) for path in paths for row in _fields(path))
+
+
+def figurative(part: str) -> Labelled:
+    """SemEval-2015 Task 11, with the sign of the rounded score as the polarity."""
+    scored = [
+        (row[2], float(row[1])) for row in _fields(DATA / f"sarcasm/{part}/figurative-2015.tsv")
+    ]
+    return Labelled.of((plain(t), CLASSES[1 + (s >= 0.5) - (s <= -0.5)]) for t, s in scored)
+
+
+def isarcasm(part: str) -> Labelled:
+    rows = _records(DATA / f"sarcasm/{part}/isarcasm.csv")
+    return Labelled.of(
+        (row.get("tweet") or row.get("text", ""), "yes" if row["sarcastic"] == "1" else "no")
+        for row in rows
+    )
+
+
+def irony(part: str) -> Labelled:
+    rows = _fields(DATA / f"sarcasm/{part}/irony-2018.tsv")[1:]
+    return Labelled.of((row[2], "no" if row[1] == "0" else "yes") for row in rows)
+
+
+def extraction(part: str) -> Labelled:
+    (path,) = (DATA / "polarity/other").glob(f"extraction-{part}.*")
+    return Labelled.of((row["text"].replace("`", "'"), row["sentiment"]) for row in _records(path))
+
+
+def airline() -> Labelled:
+    rows = _records(DATA / "polarity/other/airline.csv.xz")
+    return Labelled.of((row["text"], row["airline_sentiment"]) for row in rows)
+
+
+@cache
+def _test_identities() -> frozenset[str]:
+    sets = [semeval("test/*"), figurative("test"), isarcasm("test"), irony("test")]
+    sets += [extraction("test"), airline()]
+    texts = [text for labelled in sets for text in labelled.texts]
+    texts += [plain(row[5]) for path in DATA.glob("phrases/test/*") for row in _fields(path)]
+    return frozenset(map(identity, texts))
+
+
+def trainable(labelled: Labelled) -> Labelled:
+    """The rows that may be learned from: one copy of each text, and none from a test set."""
+    seen = set(_test_identities())
+    rows = []
+    for text, label in labelled.rows():
+        if text.strip() and (key := identity(text)) not in seen:
+            seen.add(key)
+            rows.append((text, label))
+    return Labelled.of(rows)
+
+
+def unlabelled(*names: str) -> list[str]:
+    """The unlabelled tweets (all three collections by default), less any test text."""
+    held_out = _test_identities()
+    texts: list[str] = []
+    for name in names or ("pan-2019", "pan-2022", "emoji-2023"):
+        with lzma.open(
+            DATA / f"unlabelled/{name}.txt.xz", "rt", encoding="utf-8", newline="\n"
+        ) as file:
+            texts += [line.rstrip("\n") for line in file if identity(line) not in held_out]
+    return texts
+
+
+def split(labelled: Labelled, one_in: int) -> tuple[Labelled, Labelled]:
+    """Keep about one text in ``one_in`` aside, the same ones on every machine."""
+    parts: tuple[list[tuple[str, str]], ...] = ([], [])
+    for text, label in trainable(labelled).rows():
+        parts[zlib.crc32(text.encode()) % one_in == 0].append((text, label))
+    return Labelled.of(parts[0]), Labelled.of(parts[1])
+
+
+@cache
+def development() -> dict[str, Labelled]:
+    """What choices are made on. No teacher and no lexicon learns from it.
+
+    Whole topics of 2015, the whole year 2009 (a sample, from another collection), and the
+    development set of 2013.
+    """
+    topical = trainable(semeval("train/twitter-2016*"))
+    return {
+        "topics": Labelled.of(row for row in topical.rows() if DEVELOPMENT_TOPICS.search(row[0])),
+        "year 2009": split(extraction("train"), 8)[1],
+        "2013 dev": trainable(semeval("train/twitter-2013dev*")),
+    }
+
+
+def training() -> Labelled:
+    """``polarity/train`` without the development set."""
+    aside = {identity(text) for labelled in development().values() for text in labelled.texts}
+    return Labelled.of(
+        (text, label)
+        for text, label in trainable(semeval("train/*")).rows()
+        if identity(text) not in aside and not DEVELOPMENT_TOPICS.search(text)
+    )

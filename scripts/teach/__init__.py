@@ -1,0 +1,1 @@
+"""Teach the contextual lexicon: tune a transformer, label tweets with it, fit word ratings."""
