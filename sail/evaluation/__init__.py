@@ -1,0 +1,1 @@
+"""Measures, intervals, class shares and reports."""

@@ -1,0 +1,152 @@
+"""Scoring labels, with bootstrap intervals and a paired test.
+
+Texts with the same true and predicted labels are interchangeable, so a resample draws a count for
+each kind of text, not the texts. It is the same distribution, at a cost that does not grow with
+the file.
+"""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sail.arrays import Floats, Ints
+from sail.errors import SailError
+from sail.evaluation.measures import ACTUAL, HITS, PREDICTED, f1, measures, precision, recall
+
+RESAMPLES = 2000
+ROUNDS = 20  # resamples are drawn in rounds, to bound the memory when groups are many
+
+
+@dataclass(frozen=True)
+class Scores:
+    classes: list[str]
+    confusion: Ints  # true class by predicted class
+    measures: dict[str, float]  # those that these classes define
+    intervals: dict[str, tuple[float, float]]  # 95%
+    per_class: dict[str, dict[str, Any]]  # n, precision, recall, f1
+
+    @property
+    def n(self) -> int:
+        return int(self.confusion.sum())
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "n": self.n,
+            "f1_pn": None,
+            **self.measures,
+            "intervals": {name: list(ends) for name, ends in self.intervals.items()},
+            "classes": self.classes,
+            "per_class": self.per_class,
+            "confusion": self.confusion.tolist(),
+        }
+
+
+class Difference(NamedTuple):
+    """One system's lead over another, its 95% interval, and the two-sided p-value."""
+
+    difference: float
+    low: float
+    high: float
+    p: float
+
+
+def score(labels: ArrayLike, predicted: ArrayLike, groups: ArrayLike | None = None) -> Scores:
+    """Every measure with its interval. With ``groups``, whole groups are resampled.
+
+    >>> score(["good", "bad", "bad"], ["good", "bad", "good"]).measures["macro_recall"]
+    0.75
+    """
+    classes, codes = _encode(labels, predicted)
+    kinds, counts = _kinds(codes, len(classes), groups)
+    tallies = np.tensordot(counts, kinds, 1)[0]
+    found = _defined(measures(tallies, classes))
+    resampled = measures(_bootstrap(kinds, counts)[:, 0], classes)
+    confusion = np.zeros((len(classes), len(classes)), np.int64)
+    np.add.at(confusion, tuple(codes), 1)
+    per_class = {
+        name: {
+            "n": int(n),
+            "precision": float(precision(tallies)[c]),
+            "recall": float(recall(tallies)[c]) if n else None,
+            "f1": float(f1(tallies)[c]) if n else None,
+        }
+        for c, (name, n) in enumerate(zip(classes, tallies[ACTUAL], strict=True))
+    }
+    intervals = {name: _interval(resampled[name]) for name in found}
+    return Scores(classes, confusion, found, intervals, per_class)
+
+
+def compare(
+    labels: ArrayLike, first: ArrayLike, second: ArrayLike, groups: ArrayLike | None = None
+) -> dict[str, Difference]:
+    """How far ``first`` is ahead of ``second`` in each measure, on the same texts.
+
+    The interval is a paired bootstrap's. The p-value is from approximate randomisation: how often
+    a gap as large arises when the two systems' answers are swapped at random.
+    """
+    classes, codes = _encode(labels, first, second)
+    kinds, counts = _kinds(codes, len(classes), groups)
+
+    def gaps(tallies: Floats) -> dict[str, Floats]:
+        return {name: of[..., 0] - of[..., 1] for name, of in measures(tallies, classes).items()}
+
+    resampled, swapped = gaps(_bootstrap(kinds, counts)), gaps(_swap(kinds, counts))
+    differences = {}
+    for name, gap in _defined(gaps(np.tensordot(counts, kinds, 1))).items():
+        as_large = int((np.abs(swapped[name]) >= abs(gap) - 1e-12).sum())
+        p = (as_large + 1) / (RESAMPLES + 1)
+        differences[name] = Difference(gap, *_interval(resampled[name]), p)
+    return differences
+
+
+def _encode(*columns: ArrayLike) -> tuple[list[str], Ints]:
+    """The classes, and a row of class numbers for each column of labels."""
+    names = [np.asarray(column).astype(str) for column in columns]
+    sizes = [column.size for column in names]
+    if len(set(sizes)) > 1:
+        raise SailError(f"Labels and predictions differ in number: {sizes}.")
+    if not sizes[0]:
+        raise SailError("There are no labels to score.")
+    classes, codes = np.unique(np.concatenate(names), return_inverse=True)
+    return classes.tolist(), codes.reshape(len(columns), -1)
+
+
+def _kinds(codes: Ints, n_classes: int, groups: ArrayLike | None) -> tuple[Floats, Ints]:
+    """Each kind of text or group as tallies (kinds, systems, 3, classes), and its count."""
+    if groups is None:
+        shape = (n_classes,) * len(codes)
+        cells, counts = np.unique(np.ravel_multi_index(tuple(codes), shape), return_counts=True)
+        codes, unit = np.array(np.unravel_index(cells, shape)), np.arange(len(cells))
+    else:
+        unit = np.unique(np.asarray(groups).astype(str), return_inverse=True)[1]
+    truth = codes[0]
+    tallies = np.zeros((unit.max() + 1, len(codes) - 1, 3, n_classes))
+    for system, predicted in enumerate(codes[1:]):
+        np.add.at(tallies, (unit, system, HITS, truth), truth == predicted)
+        np.add.at(tallies, (unit, system, ACTUAL, truth), 1)
+        np.add.at(tallies, (unit, system, PREDICTED, predicted), 1)
+    return (tallies, counts) if groups is None else np.unique(tallies, axis=0, return_counts=True)
+
+
+def _bootstrap(kinds: Floats, counts: Ints) -> Floats:
+    rng, n = np.random.default_rng(0), counts.sum()
+    draws = (rng.multinomial(n, counts / n, RESAMPLES // ROUNDS) for _ in range(ROUNDS))
+    return np.concatenate([np.tensordot(drawn, kinds, 1) for drawn in draws])
+
+
+def _swap(kinds: Floats, counts: Ints) -> Floats:
+    rng, shape = np.random.default_rng(0), (RESAMPLES // ROUNDS, len(counts))
+    change = kinds[:, ::-1] - kinds
+    moved = [np.tensordot(rng.binomial(counts, 0.5, shape), change, 1) for _ in range(ROUNDS)]
+    return np.tensordot(counts, kinds, 1) + np.concatenate(moved)
+
+
+def _defined(values: dict[str, Floats]) -> dict[str, float]:
+    return {name: float(value) for name, value in values.items() if not np.isnan(value)}
+
+
+def _interval(resampled: Floats) -> tuple[float, float]:
+    low, high = np.quantile(resampled[~np.isnan(resampled)], [0.025, 0.975])
+    return float(low), float(high)

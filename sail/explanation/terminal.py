@@ -1,0 +1,29 @@
+"""Tables for a terminal, in which nothing that a user wrote acts as markup or a control code."""
+
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+# Control codes, and the marks that reverse the direction of what follows. One character stands in
+# for each, so offsets hold.
+_UNSAFE = [*range(0x20), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A)]
+_STAND_INS = dict.fromkeys([*_UNSAFE, *range(0xD800, 0xE000)], "\ufffd") | dict.fromkeys(
+    b"\t\n\r", " "
+)
+
+
+def harmless(text: object, style: str = "") -> Text:
+    return Text(str(text).translate(_STAND_INS), style)
+
+
+def table(header: Sequence[object], rows: Iterable[Sequence[object]], names: int = 1) -> Table:
+    """The first ``names`` columns are aligned left, and the rest, the numbers, right."""
+    made = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for column, title in enumerate(header):
+        justify = "left" if column < names else "right"
+        made.add_column(harmless(title), justify=justify, overflow="fold")  # type: ignore[arg-type]
+    for row in rows:
+        made.add_row(*(cell if isinstance(cell, Text) else harmless(cell) for cell in row))
+    return made
