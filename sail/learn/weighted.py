@@ -1,0 +1,117 @@
+"""A Naive Bayes tree whose leaves weigh each feature's log-likelihood."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sail.arrays import Bytes, Floats, Ints
+from sail.learn.bins import N_CELLS, cells, class_counts, cuts_of, tally
+from sail.learn.likelihoods import Likelihoods
+from sail.learn.nodes import Leaf, Node, Split, Table
+from sail.learn.rows import Rows
+from sail.learn.weights import fit_weights, held_out_losses, with_bias
+
+MIN_CHILD_ROWS = 50
+MIN_CHILD_SHARE = 0.05
+SPLITS_TRIED = 3
+STANDARD_ERRORS = 2.0  # by which a split must lower the held-out loss
+MIN_LOSS_FALL = 0.002  # and by what share of it
+
+
+class _Model(NamedTuple):
+    leaf: Leaf
+    members: Ints
+    residuals: Floats  # classes x members
+    losses: Floats  # held out
+
+
+class Grower:
+    """Grows trees over ``values`` (features x rows).
+
+    All leaves and all bagged trees share one set of cells, so that their tables can be added up.
+    """
+
+    def __init__(self, values: Floats, rows: Rows, alpha: float) -> None:
+        self.rows, self.alpha = rows, alpha
+        self.cells = cells(values, rows)
+        self.cuts = [cuts_of(*column) for column in zip(values, self.cells, strict=True)]
+
+    def grow(self, members: Ints, depth: int) -> Node:
+        """A tree of at most this depth, from these rows."""
+        return self._split(self._fit(members), depth)
+
+    def _fit(self, members: Ints) -> _Model:
+        binned, rows = self.cells.take(members, axis=1), self.rows.take(members)
+        features = np.arange(len(binned))
+        likelihoods = Likelihoods.of(class_counts(binned, features, rows, N_CELLS), rows)
+        design = with_bias(likelihoods.held_out(binned, features, rows.y))
+        fit = fit_weights(design, rows, self.alpha)
+        tables = [
+            Table(feature, cuts, likelihoods.full[feature, used] * fit.weights[:, 1 + feature])
+            for feature, (cuts, used) in enumerate(self.cuts)
+        ]
+        leaf = Leaf(fit.weights[:, 0], tables, rows.weight.sum())
+        losses = held_out_losses(fit, design, rows, self.alpha)
+        return _Model(leaf, members, fit.residuals(rows), losses)
+
+    def _split(self, model: _Model, depth: int) -> Node:
+        rows = self.rows.take(model.members)
+        if not depth or rows.weight.sum() < 2 * MIN_CHILD_ROWS or not np.ptp(rows.y):
+            return model.leaf
+        binned = self.cells.take(model.members, axis=1)
+        best, most = None, 0.0
+        for feature, cell in _promising_splits(binned, rows, model.residuals):
+            above = binned[feature] > cell
+            low, high = self._fit(model.members[~above]), self._fit(model.members[above])
+            falls = model.losses.copy()
+            falls[~above] -= low.losses
+            falls[above] -= high.losses
+            fall = _sure_fall(falls, rows)
+            if fall > most and rows.importance @ (falls - MIN_LOSS_FALL * model.losses) > 0:
+                best, most = (feature, cell, low, high), fall
+        if best is None:
+            return model.leaf
+        feature, cell, low, high = best
+        cuts, used = self.cuts[feature]
+        threshold = float(cuts[np.searchsorted(used, cell) - 1]) if cell else -np.inf
+        missing_above = bool(binned[feature].all() and high.leaf.rows > low.leaf.rows)
+        below, over = self._split(low, depth - 1), self._split(high, depth - 1)
+        return Split(feature, threshold, missing_above, below, over)
+
+
+def _sure_fall(falls: Floats, rows: Rows) -> float:
+    """The total fall in loss, less ``STANDARD_ERRORS`` of it."""
+    falls = falls * rows.class_weight[rows.y]
+    spread = rows.weight @ (falls - np.average(falls, weights=rows.weight)) ** 2
+    return float(rows.weight @ falls - STANDARD_ERRORS * np.sqrt(spread))
+
+
+def _promising_splits(binned: Bytes, rows: Rows, residuals: Floats) -> list[tuple[int, int]]:
+    """The (feature, last cell below) across which the residuals' trends differ most.
+
+    This is a score test for a change of parameters, as in model-based recursive partitioning.
+    """
+    features = np.arange(len(binned))
+    measured = binned > 0
+    middles = binned.sum(axis=1, keepdims=True) / np.maximum(measured.sum(axis=1, keepdims=True), 1)
+    ranks = np.vstack([np.ones(len(rows.y)), (binned - middles) * measured / N_CELLS])
+    pulls = (residuals[1:] * rows.importance).astype(np.float32)
+    trends = (pulls[:, None] * ranks.astype(np.float32)).reshape(-1, len(rows.y))
+    noise = np.square(pulls).sum(axis=0)
+    noise /= max(noise.sum(), 1e-30)
+    trends -= np.outer(trends.sum(axis=1), noise)
+    sizes, axes = np.linalg.eigh((trends @ trends.T).astype(float))
+    whitening = axes / np.sqrt(np.abs(sizes) + 1e-3 * sizes.mean() + 1e-12)
+
+    amounts = np.column_stack([rows.weight, noise])
+    below, share = tally(binned, features, amounts, N_CELLS).cumsum(axis=1).transpose(2, 0, 1)
+    change = np.zeros(below.shape)
+    for feature in features:
+        members = (binned[feature] == np.arange(N_CELLS, dtype=np.uint8)[:, None]).astype("f4")
+        change[feature] = np.square((members @ trends.T).cumsum(axis=0) @ whitening).sum(axis=1)
+    change /= np.maximum(share * (1 - share), 1e-3)
+    total = rows.weight.sum()
+    least = max(MIN_CHILD_ROWS, MIN_CHILD_SHARE * total)
+    change[(below < least) | (below > total - least) | (np.diff(below, prepend=0) == 0)] = 0
+    best = np.argsort(-change.max(axis=1), kind="stable")[:SPLITS_TRIED].tolist()
+    return [(feature, int(change[feature].argmax())) for feature in best if change[feature].any()]
