@@ -52,6 +52,7 @@ TOKEN = np.dtype(
         ("phrase_length", np.int8),  # in tokens; 0 unless an expression starts here
         ("capitals", np.int8),
         ("longest_run", np.int8),
+        ("shortened", np.int8),  # bit i: the key has one letter for the i-th run of repeated ones
     ],
     align=True,
 )
@@ -91,16 +92,19 @@ def describe(token: Record, chars: Chars, start: int, end: int, kind: int) -> No
     for at in range(start, end):
         char = chars[np.uint64(at)]
         code = char & CODE
+        if code == 0:
+            continue
         capitals += char & CAPITAL != 0
         run = run + 1 if (code == previous) & (char >> CLASS_SHIFT != Class.DIGIT) else 1
         longest = max(longest, run)
-        state = extend(state, code) if (run <= 2) & (code != 0) else state
+        state = extend(state, code) if run <= 2 else state
         previous = code
     token.key = _MENTION_KEY if kind == Kind.MENTION else finish(state)
     if kind == Kind.LINK:
         token.key = _LINK_KEY
     token.start, token.end, token.kind = start, end, kind
     token.word, token.tag, token.phrase, token.phrase_length = MISSING, 0, 0, 0
+    token.shortened = 0
     if kind in (Kind.MENTION, Kind.LINK):
         capitals = longest = 0
     token.capitals, token.longest_run = min(capitals, _MOST), min(longest, _MOST)

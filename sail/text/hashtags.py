@@ -1,0 +1,206 @@
+"""Cutting a hashtag into words: the cheapest path through a bigram language model.
+
+A word that the vocabulary lacks is priced by a trigram model of its letters. Capitals and digits
+make a cut cheaper or dearer. A path of too high a perplexity is no English, and is not taken.
+"""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from sail.archive import Packed, checked
+from sail.arrays import Bytes, Ints, Keys, Records
+from sail.kernel import step
+from sail.text.characters import CAPITAL, CODE, Chars, Class, class_of
+from sail.text.keys import (
+    EMPTY_KEY,
+    MISSING,
+    Index,
+    build_index,
+    extend,
+    find,
+    finish,
+    pair,
+    pairs,
+)
+from sail.text.vocabulary import Role, Vocabulary
+
+LONGEST_WORD = 20  # bounds the look-ahead, so time is linear
+LENGTHS = 6  # words of up to this many letters have a cost for their length
+EDGE, DIGIT, FOREIGN, N_LETTERS = 0, 27, 28, 29  # with "a" to "z" between the first two
+PERCENT = 100
+A, Z = b"az"
+_UNREACHED = 1 << 30
+
+
+class Weight(IntEnum):
+    """Positions in ``Splitter.weights``. First, what a cut costs between..."""
+
+    SMALL_LETTERS = 0
+    SMALL_LETTERS_OF_NAME = 1  # #Coldplay
+    SMALL_LETTERS_OF_CAMEL = 2  # #ColdplayLive
+    SMALL_AND_CAPITAL = 3
+    CAPITAL_AND_SMALL = 4
+    CAPITAL_AND_NAME = 5  # #BBCNews
+    CAPITALS = 6
+    LETTER_AND_DIGIT = 7
+    DIGIT_AND_LETTER = 8
+    DIGITS = 9
+    SPELLING_SHARE = 10  # of the letter model's cost, in percent
+    BIGRAM_SHARE = 11  # of a bigram's gain, in percent
+    WHOLE_UNKNOWN = 12  # what it costs to leave an unknown hashtag whole
+    PERPLEXITY = 13  # the most that a path may cost per character
+    KNOWN = 14  # the cost of a known word of 1, 2, ... letters
+    UNKNOWN = KNOWN + LENGTHS
+
+
+N_WEIGHTS = Weight.UNKNOWN + LENGTHS
+
+# The cheapest way to reach a position ends in the word that began at ``start``.
+PLACE = np.dtype([(field, np.int32) for field in ("cost", "start", "word", "letter", "cut")])
+
+
+class Splitter(NamedTuple):
+    weights: Ints
+    spelling: Bytes  # the cost of a letter after two others
+    bigrams: Ints  # 2 x n rows of the vocabulary
+    bigram_rows: Index
+    gains: Bytes  # how much less the second word costs after the first
+
+    def pack(self) -> Packed:
+        # Sorted pairs differ little from one to the next, so their steps compress well.
+        steps = np.diff(self.bigrams, prepend=0).astype(np.int32)
+        return {
+            "weights": self.weights,
+            "spelling": self.spelling,
+            "bigram_steps": steps,
+            "gains": self.gains,
+        }
+
+    @classmethod
+    def unpack(cls, packed: Packed, keys: Keys) -> "Splitter":
+        steps = checked(packed["bigram_steps"], np.int32, (2, None))
+        bigrams = checked(steps.cumsum(1, np.int32), np.int32, steps.shape, (0, len(keys) - 1))
+        return cls(
+            checked(packed["weights"], np.int32, (N_WEIGHTS,), (-500, 500)),
+            checked(packed["spelling"], np.uint8, (N_LETTERS,) * 3),
+            bigrams,
+            build_index(pairs(*keys[bigrams])),
+            checked(packed["gains"], np.uint8, steps.shape[1:]),
+        )
+
+
+@step
+def letter_of(char: int) -> int:
+    if A <= char & CODE <= Z:
+        return (char & CODE) - A + 1
+    return DIGIT if class_of(char) == Class.DIGIT else FOREIGN
+
+
+@step
+def _cut_kind(chars: Chars, at: int, small_letters: int) -> int:
+    before, after = chars[at - 1], chars[at]
+    if class_of(before) == Class.DIGIT:
+        return Weight.DIGIT_AND_LETTER + (class_of(after) == Class.DIGIT)
+    if class_of(after) == Class.DIGIT:
+        return Weight.LETTER_AND_DIGIT.value
+    if before & CAPITAL == 0:
+        return Weight.SMALL_AND_CAPITAL.value if after & CAPITAL else small_letters
+    if after & CAPITAL == 0:
+        return Weight.CAPITAL_AND_SMALL.value
+    starts_name = class_of(chars[at + 1]) == Class.LETTER and chars[at + 1] & CAPITAL == 0
+    return Weight.CAPITALS - starts_name
+
+
+@step
+def _read_hints(chars: Chars, start: int, size: int, weights: Ints, places: Records) -> None:
+    """Note each position's letter and the cost of cutting before it: below 0, of not cutting."""
+    small_letters = Weight.SMALL_LETTERS + (chars[start] & CAPITAL != 0)
+    for at in range(start + 1, start + size):
+        if chars[at] & ~chars[at - 1] & CAPITAL:
+            small_letters = Weight.SMALL_LETTERS_OF_CAMEL.value
+    for i in range(size):
+        places[i].letter = letter_of(chars[start + i])
+        places[i].cut = weights[_cut_kind(chars, start + i, small_letters)]
+        if class_of(chars[start + i]) == Class.ACCENT:
+            places[i].cut = _UNREACHED >> 1
+        places[i + 1].cost = _UNREACHED
+    places[0].cost, places[0].word, places[0].cut = 0, MISSING, 0
+
+
+@step
+def _try_words(
+    chars: Chars,
+    start: int,
+    size: int,
+    i: int,
+    vocabulary: Vocabulary,
+    splitter: Splitter,
+    places: Records,
+) -> None:
+    """Extend the cheapest path to position ``i`` by each word that can begin there."""
+    weights, before = splitter.weights, places[i].word
+    so_far = places[i].cost + max(places[i].cut, 0)
+    state = EMPTY_KEY
+    previous = run = spelling = last = second_last = 0
+    for j in range(i + 1, (size if i == 0 else min(size, i + LONGEST_WORD)) + 1):
+        if so_far >= places[size].cost:
+            break
+        code, letter = chars[start + j - 1] & CODE, places[j - 1].letter
+        run = run + 1 if code == previous and letter != DIGIT else 1
+        if run <= 2 and code != 0:
+            state = extend(state, code)
+            spelling += splitter.spelling[second_last, last, letter]
+            second_last, last, previous = last, letter, code
+        key, length = finish(state), min(j - i, LENGTHS) - 1
+        word = find(vocabulary.rows, key)
+        if word == MISSING:
+            cost = spelling + splitter.spelling[second_last, last, EDGE]
+            cost = cost * weights[Weight.SPELLING_SHARE.value] // PERCENT
+            cost += weights[
+                Weight.WHOLE_UNKNOWN.value if j - i == size else Weight.UNKNOWN + length
+            ]
+        else:
+            cost = vocabulary.costs[word] + weights[Weight.KNOWN + length]
+            if before != MISSING:
+                bigram = find(splitter.bigram_rows, pair(vocabulary.keys[before], key))
+                if bigram != MISSING:
+                    cost -= splitter.gains[bigram] * weights[Weight.BIGRAM_SHARE.value] // PERCENT
+        if so_far + cost < places[j].cost:
+            places[j].cost, places[j].start, places[j].word = so_far + cost, i, word
+        so_far -= min(places[j].cut, 0)
+
+
+@step
+def split_run(
+    chars: Chars,
+    start: int,
+    end: int,
+    vocabulary: Vocabulary,
+    splitter: Splitter,
+    places: Records,
+    items: Records,
+    n: int,
+) -> int:
+    """Write the spans of the words in ``chars[start:end]`` from ``items[n]`` on; return the new n."""
+    size = end - start
+    _read_hints(chars, start, size, splitter.weights, places)
+    places[size].start = 0
+    for i in range(size):
+        _try_words(chars, start, size, i, vocabulary, splitter, places)
+    if places[size].cost > size * splitter.weights[Weight.PERPLEXITY.value]:
+        places[size].start = 0
+    j = size
+    while j > 0:
+        i = places[j].start
+        is_second = i > 0 and places[i].start == 0 and places[i].word != MISSING
+        if is_second and places[i].cut > 0 and vocabulary.roles[places[i].word] == Role.PREFIX:
+            places[j].start = i = 0
+        n, j = n + 1, i
+    j, item = size, n
+    while j > 0:
+        item -= 1
+        items[item].start, items[item].end = start + places[j].start, start + j
+        j = places[j].start
+    return n

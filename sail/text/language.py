@@ -1,0 +1,81 @@
+"""All that preprocessing knows of a language, as arrays of keys and numbers."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from sail import archive
+from sail.archive import Packed, checked
+from sail.arrays import Bools, Ints, Keys
+from sail.bundled import LEXICA
+from sail.text.batch import as_batch
+from sail.text.hashtags import Splitter
+from sail.text.keys import Index, build_index
+from sail.text.phrases import Phrases
+from sail.text.tokenizer import scan
+from sail.text.tokens import Flag, Kind
+from sail.text.vocabulary import Vocabulary
+from sail.text.words import find_words
+
+ENGLISH = LEXICA / "english.sail"
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    vocabulary: Vocabulary
+    splitter: Splitter
+    idioms: Keys  # they begin with a negator and negate nothing
+    idiom_rows: Index
+    phrases: Phrases
+
+    @property
+    def is_english(self) -> Bools:
+        """For each row of the vocabulary: not so for "que", though English tweets use it."""
+        return self.vocabulary.is_english
+
+    def term_words(self, terms: Iterable[str]) -> tuple[Keys, Ints]:
+        """The keys of each term's words, flat, and where each term's begin. Hashtags stay whole."""
+        keys, sizes = [np.empty(0, np.uint64)], [np.zeros(1, np.int64)]
+        for _, chunk in as_batch(terms).chunks():
+            tokens = find_words(scan(chunk), self.vocabulary, self.splitter)
+            typed = np.flatnonzero(tokens.items["flags"] & Flag.FROM_HASHTAG == 0)
+            keys.append(tokens.items["key"][typed])
+            sizes.append(np.diff(np.searchsorted(typed, tokens.first)))
+        return np.concatenate(keys), np.concatenate(sizes).cumsum()
+
+    def with_words(self, words: Iterable[str]) -> "Language":
+        """A language in which these words are known and fairly common. Phrases are passed over."""
+        tokens = scan(as_batch(words))
+        alone = tokens.items[tokens.first[:-1][np.diff(tokens.first) == 1]]
+        # "sooo" is a spelling of "so", and must not become a rival to it.
+        respelt = find_words(tokens, self.vocabulary, self.splitter).items
+        taken = respelt["start"][respelt["shortened"] != 0]
+        keys = alone["key"][(alone["kind"] == Kind.WORD) & ~np.isin(alone["start"], taken)]
+        return replace(self, vocabulary=self.vocabulary.with_keys(keys))
+
+    def pack(self) -> Packed:
+        return {
+            "vocabulary": self.vocabulary.pack(),
+            "splitter": self.splitter.pack(),
+            "idioms": self.idioms,
+            "phrases": self.phrases.pack(),
+        }
+
+    @classmethod
+    def unpack(cls, packed: Packed) -> "Language":
+        vocabulary = Vocabulary.unpack(packed["vocabulary"])
+        idioms = checked(packed["idioms"], np.uint64, (None,))
+        return cls(
+            vocabulary,
+            Splitter.unpack(packed["splitter"], vocabulary.keys),
+            idioms,
+            build_index(idioms),
+            Phrases.unpack(packed["phrases"]),
+        )
+
+
+@cache
+def english() -> Language:
+    return archive.read(ENGLISH, "language", Language.unpack)

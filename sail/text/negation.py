@@ -1,0 +1,63 @@
+"""Negation scope: from a negator to the end of its clause (Potts 2011)."""
+
+from sail.arrays import Bytes, Ints, Record, Records
+from sail.kernel import kernel, step
+from sail.text.characters import CODE, Chars
+from sail.text.keys import MISSING, Index, find, pair
+from sail.text.tokens import Flag, Kind
+from sail.text.vocabulary import Role
+
+LONGEST_IDIOM = 3
+N, APOSTROPHE, T, QUOTE = b"n't\""
+
+
+@step
+def _role(token: Record, chars: Chars, roles: Bytes) -> int:
+    if token.word != MISSING:
+        return roles[token.word] + 0
+    contracted = (
+        token.end - token.start >= 3
+        and chars[token.end - 2] & CODE == APOSTROPHE
+        and chars[token.end - 3] & CODE == N
+        and chars[token.end - 1] & CODE == T
+    )
+    return Role.NEGATOR * contracted
+
+
+@step
+def _ends_clause(token: Record, chars: Chars) -> bool:
+    """Punctuation but for an opening quote, and what tweets use in its place."""
+    if token.kind == Kind.PUNCTUATION:
+        return chars[token.start] & CODE != QUOTE or token.flags & Flag.AFTER_SPACE == 0
+    return token.kind == Kind.HASHTAG or Kind.LINK <= token.kind <= Kind.EMOJI
+
+
+@step
+def _starts_idiom(items: Records, i: int, stop: int, idioms: Index) -> bool:
+    key = items[i].key
+    for j in range(i + 1, min(stop, i + LONGEST_IDIOM)):
+        key = pair(key, items[j].key)
+        if find(idioms, key) != MISSING:
+            return True
+    return False
+
+
+@kernel
+def mark_negation(items: Records, first: Ints, chars: Chars, roles: Bytes, idioms: Index) -> None:
+    """Flag negators and what they negate. ``idioms`` such as "can't wait" negate nothing."""
+    for text in range(len(first) - 1):
+        in_scope = False
+        for i in range(first[text], first[text + 1]):
+            token = items[i]
+            role = _role(token, chars, roles)
+            if in_scope:
+                in_scope = not (
+                    role == Role.CONTRAST
+                    or _ends_clause(token, chars)
+                    or token.flags & Flag.AFTER_LINE_BREAK
+                    or items[i - 1].flags & ~token.flags & Flag.FROM_HASHTAG
+                )
+                token.flags |= Flag.NEGATED * in_scope
+            if role == Role.NEGATOR and not _starts_idiom(items, i, first[text + 1], idioms):
+                token.flags |= Flag.NEGATOR.value
+                in_scope = True

@@ -1,0 +1,62 @@
+"""The stages of preprocessing in their order, and their results as keys and as strings."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from sail.arrays import Keys
+from sail.errors import SailError
+from sail.text.batch import Batch, Texts, as_batch
+from sail.text.forms import normal_forms, number_keys
+from sail.text.language import Language, english
+from sail.text.negation import mark_negation
+from sail.text.phrases import fold_keys, mark_phrases
+from sail.text.tokenizer import scan
+from sail.text.tokens import Kind, Tokens
+from sail.text.words import find_words
+
+
+def preprocess(batch: Batch, language: Language, tags: bool = True) -> Tokens:
+    """The tokens of one chunk with every field set; ``tag`` only if ``tags``."""
+    vocabulary = language.vocabulary
+    tokens = find_words(scan(batch), vocabulary, language.splitter)
+    items, first, chars, _ = tokens
+    mark_negation(items, first, chars, vocabulary.roles, language.idiom_rows)
+    mark_phrases(items, first, language.phrases.rows, language.phrases.bases)
+    return tokens
+
+
+def split_hashtag(hashtag: str) -> list[str]:
+    """The words of a hashtag, with or without its sign, as they were typed.
+
+    >>> split_hashtag("#bestdayever")
+    ['best', 'day', 'ever']
+    """
+    if not isinstance(hashtag, str):
+        raise SailError(f"split_hashtag takes one string, not {type(hashtag).__name__}.")
+    text = "#" + hashtag.strip().lstrip("#＃")
+    tokens = preprocess(as_batch([text]), english(), tags=False)
+    kinds = tokens.items["kind"]
+    spans = tokens.spans()[(kinds == Kind.WORD) | (kinds == Kind.NUMBER)].tolist()
+    return [text[max(start, 1) : end] for start, end in spans]  # "#1" is a number
+
+
+def term_keys(terms: Iterable[str], language: Language | None = None) -> Keys:
+    """The key under which each entry of a lexicon is found; 0 for a blank one."""
+    return fold_keys(*(language or english()).term_words(terms))
+
+
+def forms(texts: Texts | Batch, language: Language | None = None) -> Iterator[list[str]]:
+    """Each text's tokens as strings, of which ``term_keys`` gives the tokens' keys.
+
+    >>> list(forms(["@ann Looove it #bestday"]))
+    [['@user', 'love', 'it', '#bestday', 'best', 'day']]
+    """
+    language = language or english()
+    numbers: dict[int, int] = {}
+    spellings: list[str] = []
+    for _, chunk in as_batch(texts).chunks():
+        tokens = find_words(scan(chunk), language.vocabulary, language.splitter)
+        numbered, new = number_keys(tokens.items["key"], numbers)
+        spellings += normal_forms(tokens, new)
+        strings = list(map(spellings.__getitem__, numbered.tolist()))
+        yield from (strings[start:end] for start, end in pairwise(tokens.first.tolist()))

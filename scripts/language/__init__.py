@@ -1,0 +1,1 @@
+"""Building ``lexica/english.sail`` and measuring the stages of preprocessing."""

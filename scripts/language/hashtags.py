@@ -1,0 +1,78 @@
+"""The hashtag splitter: its bigrams and letter model, and its weights, tuned on STAN-large."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sail.arrays import Bytes, Ints
+from sail.text.batch import as_batch
+from sail.text.hashtags import EDGE, LENGTHS, N_LETTERS, Splitter, letter_of
+from sail.text.keys import MISSING, build_index, pairs
+from sail.text.tokenizer import alphabet, scan
+from sail.text.tokens import Kind
+from sail.text.vocabulary import NAT, Vocabulary
+from sail.text.words import find_words
+from scripts.corpora import DATA
+from scripts.language.tweets import Stream
+from scripts.language.vocabulary import as_costs
+
+N_BIGRAMS = 87_000
+FIRST_WEIGHTS = [10, 20, 60, -60, 60, -30, 20, -30, -20, 100, 70, 80, 60, 60]
+FIRST_WEIGHTS += [20, 15, 10, 5, 0, 0] + [100] * LENGTHS
+
+
+class Hashtags(NamedTuple):
+    tags: list[str]
+    accepted: list[set[str]]  # lower-case splits
+
+
+def stan(*parts: str) -> Hashtags:
+    """STAN-large. The parts to tune on come without the hashtags that the test set has too."""
+    rows = [
+        line.split("\t")[1:]
+        for part in parts
+        for line in (DATA / f"hashtags/{part}_corrected.tsv").read_text("utf-8").split("\n")
+        if line.strip()
+    ]
+    if "test" not in parts:
+        held_out = {tag.lower() for tag in stan("test").tags}
+        rows = [row for row in rows if row[0].lower() not in held_out]
+    return Hashtags(
+        [row[0] for row in rows],
+        [{" ".join(split.lower().split()) for split in row[1:] if split.strip()} for row in rows],
+    )
+
+
+def _spelling(words: list[str]) -> Bytes:
+    """An interpolated trigram model of the letters of rare words, as unknown ones are rare."""
+    characters = alphabet().characters
+    counts = np.zeros((N_LETTERS,) * 3)
+    text = "  " + "  ".join(word for word in words[len(words) // 8 :] if word.isalnum()) + " "
+    letter = {char: letter_of(int(characters[ord(char)])) for char in set(text)} | {" ": EDGE}
+    letters = np.array([letter[char] for char in text])
+    np.add.at(counts, (letters[:-2], letters[1:-1], letters[2:]), 1)
+    counts[:, EDGE, EDGE] = 0
+    estimate = np.full(N_LETTERS, 1 / N_LETTERS)
+    for seen in (counts.sum((0, 1)), counts.sum(0), counts):
+        estimate = (seen + 20 * estimate) / (seen.sum(-1, keepdims=True) + 20)
+    return as_costs(estimate)
+
+
+def _bigrams(tweets: Stream, vocabulary: Vocabulary, words: list[str]) -> tuple[Ints, Bytes]:
+    """The pairs that do most for the likelihood of the tweets, spelled without apostrophes."""
+    rows = {word: row for row, word in enumerate(words) if word.isalnum()}
+    row_of = np.array([rows.get(form.replace("'", ""), MISSING) for form in tweets.forms])
+    merged = tweets._replace(ids=row_of[tweets.ids] + 1, forms=["", *words])
+    first, second, counts = merged.bigrams(np.arange(len(words) + 1) > 0)
+    following = (counts - 0.75) / (merged.counts[first] + 5)
+    gains = NAT * np.log(following) + vocabulary.costs[second - 1]
+    worth = np.where(counts >= 3, np.sqrt(counts) * gains, 0)
+    kept = np.sort(np.argsort(-worth, kind="stable")[:N_BIGRAMS])
+    bigrams = np.array([first[kept] - 1, second[kept] - 1], np.int32)
+    return bigrams, np.rint(gains[kept]).astype(np.uint8)
+
+
+def untuned(tweets: Stream, vocabulary: Vocabulary, words: list[str]) -> Splitter:
+    bigrams, gains = _bigrams(tweets, vocabulary, words)
+    index = build_index(pairs(*vocabulary.keys[bigrams]))
+    return Splitter(np.array(FIRST_WEIGHTS, np.int32), _spelling(words), bigrams, index, gains)
