@@ -31,6 +31,11 @@ class Scores:
     def n(self) -> int:
         return int(self.confusion.sum())
 
+    @property
+    def headline(self) -> str:
+        """The measure to quote when there is room for one."""
+        return next(iter(self.measures))
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "n": self.n,

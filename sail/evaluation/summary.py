@@ -100,9 +100,12 @@ class Summary:
         return columns
 
     def write_report(self, path: str | os.PathLike[str], title: str, by: str | None = None) -> None:
-        from sail.evaluation.report import write_summary
+        from sail.evaluation.overview import write_overview
 
-        write_summary(self, path, title, by)
+        classes, explained = self.model.classes_.tolist(), self.explanations()
+        write_overview(
+            path, title, classes, self.whole(), self.times(), by, self.groups(), explained
+        )
 
     def _add_times(self, probabilities: Floats, hours: Any) -> None:
         known = (hours >= np.datetime64("1000")) & (hours < np.datetime64("9999"))

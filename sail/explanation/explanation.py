@@ -3,7 +3,7 @@
 import io
 import math
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from sail.explanation.colours import colours
@@ -68,7 +68,7 @@ class Explanation(Account):
             remarks.append(("Contrast", f"{before} against {after}"))
         remarks.append(("Tree", " → ".join(self.path) or "a single leaf"))
         if self.strength is not None:
-            remarks.append(("SentiStrength", str(self.strength)))
+            remarks.append(("SentiStrength", _trace(self.strength)))
         return remarks
 
     def to_dict(self) -> dict[str, Any]:
@@ -77,13 +77,12 @@ class Explanation(Account):
         def by_class(values: Pull) -> dict[str, float]:
             return dict(zip(map(str, self.classes), map(float, values), strict=True))
 
-        whole = asdict(replace(self, strength=None))
+        whole = asdict(self)
         for part in (*whole["pieces"], *whole["reasons"]):
             part["pull"] = by_class(part["pull"])
         return whole | {
             "probabilities": by_class(self.probabilities),
             "baseline": by_class(self.baseline),
-            "strength": None if self.strength is None else self.strength.to_dict(),
         }
 
     def __rich__(self) -> "RenderableType":
@@ -148,3 +147,12 @@ def _sentence(reason: Reason) -> str:
 
 def _value(reason: Reason) -> str:
     return "none" if reason.value is None else f"{reason.value:.3g}"
+
+
+def _trace(trace: Any) -> str:
+    steps = []
+    for word in trace.words:
+        strengths = [f"{each:+.3g}" for each in (word.positive, word.negative) if abs(each) > 1]
+        rules = [f"({', '.join(word.rules)})"] if word.rules else []
+        steps.append(" ".join([word.text, *strengths, *rules]))
+    return "; ".join([f"{trace.positive:+} and {trace.negative:+}", *steps])

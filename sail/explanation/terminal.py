@@ -1,8 +1,10 @@
 """Tables for a terminal, in which nothing that a user wrote acts as markup or a control code."""
 
+import sys
 from collections.abc import Iterable, Sequence
 
 from rich import box
+from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
@@ -27,3 +29,12 @@ def table(header: Sequence[object], rows: Iterable[Sequence[object]], names: int
     for row in rows:
         made.add_row(*(cell if isinstance(cell, Text) else harmless(cell) for cell in row))
     return made
+
+
+def show(parts: Iterable[RenderableType]) -> None:
+    """Print with an empty line between the parts. A pipe gets wide lines, so that none is cut."""
+    console = Console(highlight=False, width=None if sys.stdout.isatty() else 200)
+    for number, part in enumerate(parts):
+        if number:
+            console.line()
+        console.print(part)

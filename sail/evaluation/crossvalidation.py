@@ -1,0 +1,55 @@
+"""Training a model for each fold, which then answers for the rows that it did not see."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import clone
+
+from sail.arrays import Ints
+from sail.classifier import SailClassifier
+from sail.errors import SailError
+from sail.evaluation.answers import Judge, select
+from sail.text.batch import Texts, as_batch
+from sail.training.folds import folds
+
+
+def splits(
+    texts: Texts,
+    labels: ArrayLike,
+    n_folds: int,
+    groups: ArrayLike | None = None,
+    spans: Ints | None = None,
+) -> Iterator[tuple[dict[str, Any], Ints]]:
+    """For each fold, the arguments of ``fit`` and the rows that are left to test on."""
+    texts, labels = as_batch(texts).strings(), np.asarray(labels)
+    fold = folds(texts, labels, n_folds, groups)
+    for name in np.unique(labels):
+        if len(np.unique(fold[labels == name])) < 2:
+            raise SailError(
+                f"Every {str(name)!r} row falls in one fold, so it cannot be cross-validated: "
+                "add rows of that class, or merge or drop it with --label-map."
+            )
+    for number in np.unique(fold):
+        rows = np.flatnonzero(fold != number)
+        own_texts, own_spans = select(texts, spans, rows)
+        own_groups = None if groups is None else np.asarray(groups)[rows]
+        yield (
+            {"texts": own_texts, "labels": labels[rows], "groups": own_groups, "spans": own_spans},
+            np.flatnonzero(fold == number),
+        )
+
+
+def cross_validate(
+    classifier: SailClassifier,
+    texts: Texts,
+    labels: ArrayLike,
+    n_folds: int = 5,
+    groups: ArrayLike | None = None,
+    spans: Ints | None = None,
+) -> Iterator[Judge]:
+    """Train on all folds but one, for each in turn. Pass the list of them to ``answer``."""
+    for training, rows in splits(texts, labels, n_folds, groups, spans):
+        texts_and_labels = training.pop("texts"), training.pop("labels")
+        yield Judge(clone(classifier).fit(*texts_and_labels, **training).model_, rows)
