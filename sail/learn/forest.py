@@ -9,7 +9,7 @@ import numpy as np
 from sail.archive import Packed, checked
 from sail.arrays import Floats, Ints
 from sail.kernel import kernel
-from sail.learn.nodes import MAX_DEPTH, Leaf, Node, Split, Table, Test
+from sail.learn.nodes import MAX_DEPTH, Leaf, Node, Split, Table, Test, outline
 
 _LANES = 16  # cuts compared at once; each table's cuts are padded to a multiple with infinity
 _GRID = 2.0**-18  # scores are multiples of this, so their sum is the same in any order
@@ -106,6 +106,10 @@ class Forest:
             return Split(feature, threshold, missing == above, node(below), node(above))
 
         return [node(root) for root in self.roots]
+
+    def describe(self, names: Sequence[str]) -> list[str]:
+        """The trees as indented lines, given each feature's name."""
+        return [line for tree in self.trees() for line in outline(tree, names)]
 
     def shifted(self, log_prior_change: Floats) -> "Forest":
         """The same forest under other priors: add this, for each class, to every row's log-odds."""

@@ -1,5 +1,6 @@
 """A Naive Bayes tree as objects: how it is grown and printed. ``Forest`` is how it is run."""
 
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -58,3 +59,13 @@ class Split(NamedTuple):
 
 
 Node = Split | Leaf
+
+
+def outline(node: Node, names: Sequence[str]) -> Iterator[str]:
+    if isinstance(node, Leaf):
+        n_features = len({table.feature for table in node.tables})
+        yield f"leaf: {n_features:,} feature{'s' * (n_features != 1)}, {node.rows:,.0f} rows"
+        return
+    for test, child in zip(node.tests(), (node.below, node.above), strict=True):
+        yield test.describe(names[node.feature])
+        yield from (f"  {line}" for line in outline(child, names))

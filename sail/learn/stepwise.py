@@ -12,7 +12,7 @@ from sail.arrays import Bytes, Floats, Ints
 from sail.learn.bins import N_CELLS, class_counts, tally
 from sail.learn.likelihoods import Likelihoods
 from sail.learn.rows import Rows
-from sail.learn.weights import ALPHA, fit_weights, penalty, with_bias
+from sail.learn.weights import ALPHA, fit_weights, newton_step, penalty, with_bias
 
 _POOL = 400  # candidates screened at every step; all are screened ever more rarely
 _SHORTLIST = 16  # candidates tested at every step
@@ -114,7 +114,7 @@ class _Model:
         )
         slopes -= self.optimism[columns] * pulls.clip(0).sum(axis=0) / (rows.counts + 1)
         doubt = np.average(p * (1 - p), axis=1, weights=rows.importance)
-        return (slopes**2 / (self.variance[columns] * doubt + ALPHA)).sum(axis=1) / 2
+        return (slopes.clip(0) ** 2 / (self.variance[columns] * doubt + ALPHA)).sum(axis=1) / 2
 
     def test(self, columns: Ints) -> Floats:
         """The gain in penalised log-likelihood from one Newton step with each column added."""
@@ -126,9 +126,9 @@ class _Model:
         slope = self.fit.slope(design, self.rows) - prior @ weights.ravel()
         curvature = self.fit.information(design, self.rows) + prior
         places = np.arange(n_classes * width).reshape(n_classes, width)
-        old, new = places[:, : -len(columns)].ravel(), places[:, -len(columns) :].T
+        old, new = places[:, : -len(columns)][self.fit.free], places[:, -len(columns) :].T
         # Take out what the chosen features can already express.
         explained = np.linalg.solve(curvature[np.ix_(old, old)], curvature[old])
         slope, curvature = slope - slope[old] @ explained, curvature - curvature[:, old] @ explained
-        moves = np.linalg.solve(curvature[new[:, :, None], new[:, None]], slope[new][:, :, None])
-        return (slope[new] * moves[:, :, 0]).sum(axis=1) / 2
+        room = np.zeros(n_classes)
+        return np.array([newton_step(slope[i], curvature[np.ix_(i, i)], room)[1] for i in new])

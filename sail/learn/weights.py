@@ -1,22 +1,27 @@
 """The weights of a leaf's log-likelihoods, by penalised maximum likelihood of the classes.
 
 A *design* is classes x (1 + features) x rows: ones for the bias, then the log-likelihoods. The
-log-odds of class c are ``weights[c] @ design[c]``.
+log-odds of class c are ``weights[c] @ design[c]``. No weight is negative, so a feature never pulls
+against its own evidence.
 """
 
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import solve_triangular
+from scipy.optimize import nnls
 
-from sail.arrays import Floats
+from sail.arrays import Bools, Floats
 from sail.learn.forest import softmax
 from sail.learn.rows import Rows
 
 ALPHA = 10.0
 _AGREEMENT = 0.8  # the prior correlation between one feature's weights for two classes
 _BIAS_PENALTY = 0.01
+_LOWEST_BIAS = -100.0
 _MAX_STEPS = 50
 _BLOCK_ROWS = 2048
+_ROUNDING = 1e-4  # keeps a float32 Hessian positive definite, even with copied features
 
 
 def with_bias(*designs: Floats) -> Floats:
@@ -44,6 +49,11 @@ class Fit(NamedTuple):
         right = probabilities[rows.y, np.arange(len(rows.y))]
         return cls(weights, probabilities, -np.log(np.maximum(right, 1e-300)))
 
+    @property
+    def free(self) -> Bools:
+        """Which weights are not held at zero."""
+        return (self.weights > 0) | (np.arange(self.weights.shape[1]) == 0)
+
     def residuals(self, rows: Rows) -> Floats:
         return (rows.y == np.arange(rows.n_classes)[:, None]) - self.probabilities
 
@@ -67,7 +77,16 @@ class Fit(NamedTuple):
             for label, part in enumerate(within):
                 between[label, :, label] = part @ part.T
             total += between
-        return total.reshape(n_classes * width, -1)
+        flat = total.reshape(n_classes * width, -1)
+        return flat + np.diag(flat.diagonal() * _ROUNDING)
+
+
+def newton_step(slope: Floats, curvature: Floats, room: Floats) -> tuple[Floats, float]:
+    """The best move on a quadratic that lowers no weight by more than its room, and its gain."""
+    root = np.linalg.cholesky(curvature)
+    target = solve_triangular(root, slope + curvature @ room, lower=True, check_finite=False)
+    move = nnls(root.T, target, maxiter=30 * len(room))[0] - room
+    return move, float(move @ (slope - curvature @ move / 2))
 
 
 def fit_weights(
@@ -82,16 +101,18 @@ def fit_weights(
         )
 
     fit = Fit.at(np.zeros(design.shape[:2]) if start is None else start, design, rows)
+    floor = np.where(np.arange(design.shape[1]) == 0, _LOWEST_BIAS, 0)
     for _ in range(_MAX_STEPS):
         slope = fit.slope(design, rows) - prior @ fit.weights.ravel()
-        move = np.linalg.solve(fit.information(design, rows) + prior, slope)
+        room = (fit.weights - floor).ravel()
+        move, gain = newton_step(slope, fit.information(design, rows) + prior, room)
         steps = (fit.weights + move.reshape(fit.weights.shape) / 2**half for half in range(12))
         trials, current = (Fit.at(weights, design, rows) for weights in steps), objective(fit)
         better = next((trial for trial in trials if objective(trial) < current), None)
         if better is None:
             break
         fit = better
-        if slope @ move / 2 < within:
+        if gain < within:
             break
     return fit
 
@@ -99,6 +120,7 @@ def fit_weights(
 def held_out_losses(fit: Fit, design: Floats, rows: Rows, alpha: float) -> Floats:
     """Each row's loss had the weights been fitted without it, to first order."""
     curvature = fit.information(design, rows) + penalty(*design.shape[:2], alpha)
-    slopes = (design * fit.residuals(rows).astype(np.float32)[:, None]).reshape(len(curvature), -1)
+    slopes = (design * fit.residuals(rows).astype(np.float32)[:, None])[fit.free]
+    curvature = curvature[np.ix_(fit.free.ravel(), fit.free.ravel())]
     leverage = np.einsum("wr,wr->r", np.linalg.inv(curvature).astype(np.float32) @ slopes, slopes)
     return fit.losses + leverage * rows.class_weight[rows.y] * np.minimum(rows.weight, 1)
