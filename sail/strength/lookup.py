@@ -1,0 +1,253 @@
+"""Finding each token in the lists: as typed, respelled, by wildcard, or as part of an idiom."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sail.arrays import Bytes, Ints, Keys, Record, Records
+from sail.kernel import kernel, step
+from sail.strength.spelling import MAX_LETTERS, correct
+from sail.strength.words import WORD, Role, Words
+from sail.text.characters import CAPITAL, CODE, Chars
+from sail.text.keys import EMPTY_KEY, MISSING, Index, Key, extend, find, finish, pair
+from sail.text.tokens import Flag, Kind, Tokens
+
+# Paired with a key, these mark a wildcard's stem and an emoticon in one letter case.
+STEM_MARK, CASE_MARK = Key(1), Key(2)
+LONGEST_STEM = 62
+SIEVE_BYTES = 1 << 15
+_SIEVE_SHIFT = Key(65 - SIEVE_BYTES.bit_length())
+DOT, QUESTION, EXCLAMATION, ELLIPSIS = map(ord, ".?!…")
+MEANINGS = Role.BOOSTER | Role.NEGATOR | Role.QUESTION_WORD
+
+
+class Table(NamedTuple):
+    """The lists, as the kernel reads them."""
+
+    index: Index
+    entries: Records
+    sieve: Bytes  # a bit for each key that is worth a search; it fits the fastest cache
+    stem_lengths: Ints  # by ``stem_slot``: bit n is set if a wildcard's stem has n letters
+    dictionary: Index
+
+
+def look_up(tokens: Tokens, table: Table, settings: Records, every: bool = False) -> Words:
+    """The tokens that matter to the rules or, if asked, ``every`` token."""
+    items, first, chars, _ = tokens
+    words, bounds = np.empty(len(items), WORD), np.empty_like(first)
+    keys, letters = np.empty(len(items), np.uint64), np.empty(MAX_LETTERS + 2, np.int32)
+    _look_up(items, first, chars, *table, settings, every, keys, letters, words, bounds)
+    return Words(words[bounds[0] :], bounds - bounds[0], first[1:] - first[:-1])
+
+
+@step
+def sieve_slot(key: Key) -> tuple[Key, Key]:
+    """A key's byte and bit in the sieve."""
+    return key >> _SIEVE_SHIFT, key & Key(7)
+
+
+@step
+def _passes(sieve: Bytes, key: Key) -> bool:
+    byte, bit = sieve_slot(key)
+    return sieve[byte] >> bit & Key(1) != 0
+
+
+@step
+def stem_slot(first: int, second: int, third: int) -> int:
+    """Three letters rule out nearly every wildcard, so most words never search for one."""
+    return (first & 31) << 7 | (second & 31) << 2 | third & 3
+
+
+@step
+def _stem_lengths(letters: Chars, at: int, stem_lengths: Ints) -> int:
+    third = letters[np.uint64(min(at + 2, len(letters) - 1))]
+    slot = stem_slot(letters[np.uint64(at)], letters[np.uint64(at + 1)], third)
+    return stem_lengths[np.uint64(slot)]
+
+
+@step
+def _wildcard(letters: Chars, start: int, size: int, index: Index, stem_lengths: Ints) -> int:
+    """The row of the longest stem that a word starts with."""
+    lengths = _stem_lengths(letters, start, stem_lengths)
+    state, row = EMPTY_KEY, MISSING
+    for at in range(min(size, LONGEST_STEM)):
+        state = extend(state, letters[start + at] & CODE)
+        if lengths >> at + 1 & 1:
+            found = find(index, pair(finish(state), STEM_MARK))
+            row = row if found == MISSING else found
+    return row
+
+
+@step
+def _punctuation(chars: Chars, start: int, end: int) -> int:
+    role = Role.PUNCTUATION + Role.REPEATED_MARK * (end > start + 1)
+    for at in range(start, end):
+        code = chars[at] & CODE
+        role |= Role.QUESTION_MARK * (code == QUESTION)
+        role |= Role.EXCLAMATION_MARK * (code == EXCLAMATION)
+        ends = (code == DOT) | (code == QUESTION) | (code == EXCLAMATION) | (code == ELLIPSIS)
+        role |= Role.ENDS_SENTENCE * ends
+    return role
+
+
+@step
+def _is_stretched(chars: Chars, start: int, end: int, needed: int) -> bool:
+    """Whether two or more of its letters are beyond the ``needed`` ones."""
+    for at in range(start, end):
+        needed -= chars[at] & CODE != 0
+    return needed <= -2
+
+
+@step
+def _cased_face(items: Records, first: int, last: int, chars: Chars, key: Key, index: Index) -> int:
+    """The row of the emoticon that these tokens spell, unspaced and in the listed letter case."""
+    apart = (first < last) & (items[first].flags & Flag.AFTER_SPACE == 0)
+    capitals = 0
+    for i in range(first, last + 1):
+        apart |= (i > first) & (items[i].flags & Flag.AFTER_SPACE != 0)
+    previous = 0
+    for at in range(items[first].start, items[last].end):
+        if chars[at] != previous:
+            capitals = 2 * capitals + (chars[at] & CAPITAL != 0) & 0xFFFF
+        previous = chars[at]
+    return MISSING if apart else find(index, pair(key, CASE_MARK + Key(capitals)))
+
+
+@step
+def _take(word: Record, entry: Record, length: int) -> None:
+    word.term, word.boost, word.length = entry.term, entry.boost, length
+    word.role = word.role & ~MEANINGS | entry.role
+
+
+@step
+def _longest_entry(
+    word: Record,
+    row: int,
+    items: Records,
+    keys: Keys,
+    first: int,
+    stop: int,
+    chars: Chars,
+    index: Index,
+    entries: Records,
+) -> None:
+    """Let the longest term, idiom or emoticon that starts at a token speak for it."""
+    key, last = keys[first], first
+    while row != MISSING:
+        role = entries[row].role
+        if (role & Role.FACE_IN_SOME_CASE != 0) & (entries[row].term == MISSING):
+            face = _cased_face(items, first, last, chars, key, index)
+            row = row if face == MISSING else face
+        if (entries[row].term != MISSING) | (entries[row].role & MEANINGS != 0):
+            _take(word, entries[row], last + 1 - first)
+        last += 1
+        if not role & Role.CONTINUES or last == stop or items[last].flags & Flag.AFTER_LINE_BREAK:
+            break
+        key = pair(key, keys[last])
+        row = find(index, key)
+
+
+@step
+def _typed_role(token: Record, chars: Chars) -> int:
+    role = Role.SHOUTED * (token.flags & Flag.ALL_CAPITALS != 0)
+    role += Role.STARTS_LINE * (token.flags & Flag.AFTER_LINE_BREAK != 0)
+    role += Role.FACE * ((token.kind == Kind.EMOTICON) | (token.kind == Kind.EMOJI))
+    if token.kind == Kind.PUNCTUATION:
+        role += _punctuation(chars, token.start, token.end)
+    return role
+
+
+@step
+def _spell_out(
+    word: Record,
+    token: Record,
+    chars: Chars,
+    index: Index,
+    entries: Records,
+    stem_lengths: Ints,
+    dictionary: Index,
+    rules: Record,
+    letters: Chars,
+) -> Key:
+    """Read a token's characters, to correct them and to try wildcards. Returns its new key."""
+    is_hashtag = token.kind == Kind.HASHTAG
+    start, end = token.start + is_hashtag, token.end
+    size, singles, key, typed = correct(chars, start, end, index, dictionary, rules, letters)
+    word.role |= Role.STRETCHED * _is_stretched(chars, start, end, size)
+    if (token.longest_run > 2) & (rules.long_runs == 0):
+        key, size = EMPTY_KEY, 0
+    elif (typed != token.key) & (not is_hashtag):  # preprocessing has decided which word it is
+        key = token.key
+        if not token.shortened:
+            return key
+    else:
+        word.role |= Role.RESPELLED
+        word.singles = singles
+    stem = _wildcard(letters, 0, size, index, stem_lengths)
+    if stem == MISSING:  # "xxxx" is corrected to "x", yet matches "xx*"
+        stem = _wildcard(chars, start, end - start, index, stem_lengths)
+    if stem != MISSING:
+        _take(word, entries[stem], 1)
+    return key
+
+
+@kernel
+def _look_up(
+    items: Records,
+    first: Ints,
+    chars: Chars,
+    index: Index,
+    entries: Records,
+    sieve: Bytes,
+    stem_lengths: Ints,
+    dictionary: Index,
+    settings: Records,
+    every: bool,
+    keys: Keys,
+    letters: Chars,
+    words: Records,
+    bounds: Ints,
+) -> None:
+    """It runs backwards, so that an idiom finds its later words already corrected."""
+    rules, n = settings[0], len(words)
+    every |= rules.over_sentences != 0  # for a mean, even an empty sentence counts
+    bounds[len(first) - 1] = n
+    for text in range(len(first) - 2, -1, -1):
+        start, stop, key = first[text], first[text + 1], EMPTY_KEY
+        for i in range(stop - 1, start - 1, -1):
+            token = items[np.uint64(i)]
+            following, key = key, token.key
+            keys[np.uint64(i)] = key
+            is_word = token.kind == Kind.WORD
+            stems = is_word & (_stem_lengths(chars, np.int64(token.start), stem_lengths) != 0)
+            matters = _passes(sieve, key) | _passes(sieve, pair(key, following)) | every | stems
+            matters |= (token.kind >= Kind.EMOTICON) | (token.kind == Kind.HASHTAG)
+            matters |= (token.longest_run > 1) | (token.flags & Flag.AFTER_LINE_BREAK != 0)
+            if not matters:
+                continue
+            n -= 1
+            word, row = words[np.uint64(n)], find(index, key)
+            word.place, word.role, word.singles = i - start, _typed_role(token, chars), 0
+            word.term, word.boost, word.length = MISSING, 0, 1
+            is_word |= token.kind == Kind.EMOTICON
+            spell = is_word & (token.longest_run > 2)
+            if stems:
+                spell |= row == MISSING or entries[row].term == MISSING
+            if is_word & (token.longest_run == 2) & (row == MISSING):
+                spell |= find(dictionary, key) == MISSING
+            elif (token.kind == Kind.HASHTAG) & (row == MISSING):
+                split = i + 1 < stop and items[i + 1].flags & Flag.FROM_HASHTAG != 0
+                word.role |= Role.SPLIT_HASHTAG * split
+                spell = (rules.hashtags != 0) & (not split)
+            elif (token.kind == Kind.EMOJI) & (row == MISSING):  # a joined emoji: its first part
+                row = find(index, finish(extend(EMPTY_KEY, chars[token.start] & CODE)))
+            if spell:
+                key = _spell_out(
+                    word, token, chars, index, entries, stem_lengths, dictionary, rules, letters
+                )
+                keys[i], row = key, find(index, key)
+            if row != MISSING:
+                keys[i] = key = entries[row].key
+                word.role |= entries[row].role & (Role.MISS | Role.SLANG)
+                _longest_entry(word, row, items, keys, i, stop, chars, index, entries)
+        bounds[text] = n

@@ -1,0 +1,32 @@
+"""The paper's four measures of agreement with people's ratings."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+
+class Agreement(NamedTuple):
+    exact: float
+    within_one: float
+    r: float  # Pearson's; NaN if either side is constant
+    percentage_error: float  # the mean of |predicted - actual| / actual, as a fraction
+
+    def __str__(self) -> str:
+        return f"{self.exact:7.1%} {self.within_one:7.1%} {self.r:7.3f} {self[3]:7.1%}"
+
+
+def agreement(predicted: Any, actual: Any) -> Agreement:
+    """On one scale. Signs are ignored, so negative strengths may have either."""
+    predicted, actual = np.abs(predicted), np.abs(actual)
+    gap = np.abs(predicted - np.floor(actual + 0.5))
+    r = np.corrcoef(predicted, actual)[0, 1] if np.ptp(predicted) and np.ptp(actual) else np.nan
+    error = np.abs(predicted - actual) / actual
+    return Agreement(*map(float, (np.mean(gap == 0), np.mean(gap <= 1), r, error.mean())))
+
+
+def agreements(predicted: Any, actual: Any) -> dict[str, Agreement]:
+    """On both scales, given n x 2 strengths."""
+    return {
+        side: agreement(predicted[:, i], actual[:, i])
+        for i, side in enumerate(("positive", "negative"))
+    }

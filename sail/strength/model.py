@@ -1,0 +1,140 @@
+"""Word lists and rules, compiled and ready to rate texts."""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+from functools import cache
+from numbers import Real
+
+import numpy as np
+
+from sail.archive import Packed
+from sail.arrays import Floats, Ints
+from sail.bundled import LEXICA
+from sail.errors import SailError
+from sail.strength.lists import MAX_VALENCE, RATED, WordLists
+from sail.strength.lookup import look_up
+from sail.strength.rules import PRESETS, Rules
+from sail.strength.scoring import rate, rounded, share_out
+from sail.strength.table import build_table, valences_of
+from sail.strength.trace import Trace, build_traces
+from sail.strength.words import Words
+from sail.text.batch import Texts, as_batch
+from sail.text.tokenizer import scan
+from sail.text.tokens import Tokens
+
+FOLDER = LEXICA / "strength"
+SCALES = ("trinary", "binary", "summed")
+
+
+class StrengthModel:
+    """Never changes once made, so threads can share one."""
+
+    def __init__(self, lists: WordLists, rules: Rules = PRESETS["default"]) -> None:
+        self.lists, self.rules = lists, rules
+        self.valences = valences_of(lists)
+        self.terms = [term for name in RATED for term in getattr(lists, name)]
+        self.settings = rules.settings()
+        self._table = build_table(lists, rules)
+
+    @classmethod
+    def open(cls, folder: str | os.PathLike[str] | None, rules: Rules) -> "StrengthModel":
+        """From a folder of lists; the bundled one for None."""
+        if folder is None and rules == PRESETS["default"]:
+            return cls.bundled()
+        return cls(WordLists.read(FOLDER if folder is None else folder), rules)
+
+    @staticmethod
+    @cache
+    def bundled() -> "StrengthModel":
+        return StrengthModel(WordLists.read(FOLDER))
+
+    def pack(self) -> Packed:
+        # As a text of its own: among the entries, "$array" must not read as a reference.
+        return {"lists": json.dumps(self.lists.pack()), "rules": asdict(self.rules)}
+
+    @classmethod
+    def unpack(cls, packed: Packed) -> "StrengthModel":
+        """The table is built anew, so no kernel indexes with a number from the file."""
+        return cls(WordLists.unpack(json.loads(packed["lists"])), Rules(**packed["rules"]))
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps(self.pack()).encode()).hexdigest()
+
+    def with_words(self, words: Mapping[str, float]) -> "StrengthModel":
+        """A model in which these words, phrases or emoji have these valences, from -4 to 4."""
+        for term, valence in words.items():
+            if not (isinstance(valence, Real) and abs(float(valence)) <= MAX_VALENCE):
+                raise SailError(f"{term!r} needs a valence from -4 to 4, not {valence!r}.")
+        own = {str(term): float(valence) for term, valence in words.items()}
+        terms = own | self.lists.terms | own  # in front: of entries that fold alike, the first wins
+        return StrengthModel(replace(self.lists, terms=terms), self.rules)
+
+    def with_valences(self, valences: Floats) -> "StrengthModel":
+        """A model with a new value for each of ``self.valences``."""
+        values = iter(valences.tolist())
+        rated = {name: dict(zip(getattr(self.lists, name), values, strict=False)) for name in RATED}
+        return StrengthModel(replace(self.lists, **rated), self.rules)  # type: ignore[arg-type]
+
+    def look_up(self, tokens: Tokens) -> Words:
+        return look_up(tokens, self._table, self.settings)
+
+    def _rate(self, tokens: Tokens) -> tuple[Words, Floats]:
+        words = self.look_up(tokens)
+        return words, rate(words, self.valences, self.settings)
+
+    def token_strengths(self, tokens: Tokens) -> Floats:
+        """Each token's positive and negative strength, both as unrounded sizes from 1 to 5.
+
+        The maximum over a text's tokens is the text's strength.
+        """
+        words, strengths = self._rate(tokens)
+        out = np.ones((len(tokens.items), 2), np.float32)
+        share_out(words.items, words.first, tokens.first, strengths, out)
+        return out
+
+    def traces(self, tokens: Tokens, texts: Sequence[str]) -> list[Trace]:
+        """The trace of each of ``texts``, whose tokens these are."""
+        words, strengths = self._rate(tokens)
+        return build_traces(tokens, texts, words, strengths, self.terms, self.valences, self.rules)
+
+    def trace_many(self, texts: Texts) -> list[Trace]:
+        chunks = (chunk for _, chunk in as_batch(texts).chunks())
+        return [trace for chunk in chunks for trace in self.traces(scan(chunk), chunk.strings())]
+
+    def sizes(self, texts: Texts) -> Floats:
+        """Each text's positive and negative strength, both as unrounded sizes from 1 to 5."""
+        batch = as_batch(texts)
+        strengths = np.empty((batch.n_texts, 2))
+        for rows, chunk in batch.chunks():
+            strengths[rows] = self._rate(scan(chunk))[1]
+        return strengths
+
+    def predict(self, texts: Texts) -> Ints:
+        return rounded(self.sizes(texts))
+
+    def columns(
+        self, texts: Texts, scales: Sequence[str] = (), trace: bool = False
+    ) -> dict[str, Ints]:
+        """The output columns of ``sail strength``."""
+        batch = as_batch(texts)
+        sizes = self.sizes(batch)  # type: ignore[arg-type]
+        columns = dict(zip(("sail_positive", "sail_negative"), rounded(sizes).T, strict=True))
+        columns |= {f"sail_{scale}": on_scale(sizes, scale) for scale in scales}
+        if trace:
+            traces = self.trace_many(batch)  # type: ignore[arg-type]
+            columns["sail_trace"] = np.array(list(map(str, traces)), object)
+        return columns
+
+
+def on_scale(sizes: Floats, scale: str) -> Ints:
+    """One number a text: -4 to 4 (summed), its sign (trinary), or -1 or 1 (binary)."""
+    if scale not in SCALES:
+        raise SailError(f"No scale is named {scale!r}. Scales: {', '.join(SCALES)}.")
+    if scale == "binary":
+        return np.where(sizes[:, 0] >= sizes[:, 1], 1, -1)
+    summed = rounded(sizes).sum(axis=1)
+    return summed if scale == "summed" else np.sign(summed)

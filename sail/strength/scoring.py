@@ -1,0 +1,203 @@
+"""The rules that turn listed strengths into a word's, a sentence's and a text's."""
+
+import math
+
+import numpy as np
+
+from sail.arrays import Floats, Ints, Record, Records
+from sail.kernel import kernel, step
+from sail.strength.lists import MAX_VALENCE
+from sail.strength.words import Applied, Role, Words
+from sail.text.keys import MISSING
+
+HALF = 0.5001  # added before rounding down; the excess covers the error of float32
+_SIGNS = np.array([1, -1])
+_STRONG = 2.0  # the valence of a word of strength 3
+USUAL_LENGTH = 20.0  # tokens
+_NEVER_NEUTRAL = Role.BOOSTER | Role.NEGATOR | Role.FACE
+
+
+@step
+def _raised(word: Record, size: float, amount: float, rule: int) -> float:
+    """A word's size after a rule adds to it. A word that barely counts gains in proportion."""
+    word.applied |= rule * (amount != 0)
+    return max(size + amount * min(size, 1.0), 0.0)
+
+
+@step
+def _rate_word(
+    word: Record, valence: float, boost: float, previous: float, negated: bool, rules: Record
+) -> None:
+    """A sentiment word, given its boosters, the word before it and any negator."""
+    size = _raised(word, abs(valence), boost * rules.boosters, Applied.BOOSTERS.value)
+    stretched = rules.repeated_letters * (word.role & Role.STRETCHED != 0)
+    size = _raised(word, size, stretched, Applied.REPEATED_LETTERS.value)
+    is_word = word.role & Role.FACE == 0
+    shouted = rules.capitals * (is_word & (word.role & Role.SHOUTED != 0))
+    size = _raised(word, size, shouted, Applied.CAPITALS.value)
+    follows = (previous * valence > 0) & (min(abs(previous), abs(valence)) >= _STRONG)
+    size = _raised(word, size, rules.consecutive * follows, Applied.CONSECUTIVE.value)
+    if negated & is_word:
+        word.applied |= Applied.NEGATION
+        size *= rules.negated_positive if valence > 0 else rules.negated_negative
+        valence = -valence
+    word.positive, word.negative = size * (valence > 0), size * (valence < 0)
+
+
+@step
+def _exclaim(mark: Record, last: Record, rules: Record) -> None:
+    """An exclamation mark is positive itself, and strengthens the last sentiment word."""
+    repeated = mark.role & Role.REPEATED_MARK != 0
+    amount = rules.repeated_punctuation if repeated else rules.single_exclamation
+    rule = Applied.REPEATED_PUNCTUATION.value if repeated else Applied.SINGLE_EXCLAMATION.value
+    if 0 <= mark.place - last.place - last.length <= rules.punctuation_reach:
+        if last.negative > 0:
+            last.negative = _raised(last, last.negative, amount, rule)
+        elif last.positive > 0:
+            last.positive = _raised(last, last.positive, amount, rule)
+    mark.positive = max(mark.positive, rules.exclamation)
+    mark.applied |= Applied.EXCLAMATION * (rules.exclamation > 0)
+
+
+@step
+def _rate_neutral(word: Record, rules: Record) -> None:
+    """People take energy for positive where nothing says otherwise: "heyyy"."""
+    emphasised = word.role & (Role.STRETCHED | _NEVER_NEUTRAL) == Role.STRETCHED
+    word.positive = rules.emphasised_neutral * emphasised
+    word.applied = Applied.EMPHASISED_NEUTRAL * (word.positive > 0)
+
+
+@step
+def _rate_miss(word: Record, rules: Record) -> None:
+    """To miss someone is both sad and loving."""
+    word.positive = max(word.positive, rules.miss)
+    word.negative = max(word.negative, 1.0 * (word.term == MISSING))
+    word.applied |= Applied.MISS
+
+
+@step
+def _rate_sentence(words: Records, at: int, stop: int, valences: Floats, rules: Record) -> int:
+    """Rate the words of the sentence that starts ``at``, and return where it ends."""
+    start, last = at, at  # the last sentiment word, if there has been one
+    place = words[at].place  # of the token after the last word read
+    boost = previous = 0.0
+    reach = -1.0  # how many more words the last negator can pass over
+    opens = (words[at].place == 0) | (words[at].role & Role.STARTS_LINE != 0)
+    asks = opens & (words[at].role & Role.QUESTION_WORD != 0)
+    while at < stop and (at == start or not words[np.uint64(at)].role & Role.STARTS_LINE):
+        word = words[np.uint64(at)]
+        word.positive, word.negative, word.applied = 0, 0, 0
+        role, gap = word.role, word.place - place
+        at += 1
+        if gap < 0:  # inside an idiom
+            continue
+        place = word.place + word.length
+        boost, previous, reach = boost * (gap == 0), previous * (gap == 0), reach - gap
+        valence = 0.0 if word.term == MISSING else valences[word.term]
+        if valence != 0:
+            negated = (reach >= 0) & (role & Role.NEGATOR == 0)
+            _rate_word(word, valence, boost, previous, negated, rules)
+            last = at - 1
+        else:
+            _rate_neutral(word, rules)
+        if role & Role.MISS and rules.miss and reach < 0:
+            _rate_miss(word, rules)
+        if role & Role.NEGATOR:
+            boost, reach = 0.0, rules.negation_reach
+        elif role & Role.BOOSTER:
+            boost += word.boost
+        elif not role & Role.SPLIT_HASHTAG:
+            spent = (abs(valence) >= 1) | (role & (Role.PUNCTUATION | Role.FACE) != 0)
+            boost, reach = 0.0, -1.0 if spent else reach - 1
+        previous = valence
+        if (role & (Role.ENDS_SENTENCE | Role.FACE) == Role.ENDS_SENTENCE) & (word.length == 1):
+            asks = role & Role.QUESTION_MARK != 0
+            if role & Role.EXCLAMATION_MARK:
+                _exclaim(word, words[last], rules)
+            break
+    if asks and rules.questions:
+        for i in range(start, at):
+            words[i].applied |= Applied.QUESTIONS * (words[i].negative > 0)
+            words[i].negative *= max(1 - rules.questions, 0.0)
+    return at
+
+
+@step
+def _pool(words: Records, start: int, stop: int, mean: bool) -> tuple[float, float, float, float]:
+    """A sentence's positive and negative sizes, then the sums of its words' squared sizes."""
+    positive = negative = positives = negatives = positive_sum = negative_sum = 0.0
+    n = 0
+    for i in range(start, stop):
+        up, down = words[np.uint64(i)].positive, words[np.uint64(i)].negative
+        positive, negative = max(positive, up), max(negative, down)
+        positives, negatives = positives + up * up, negatives + down * down
+        positive_sum, negative_sum = positive_sum + up, negative_sum + down
+        n += up + down > 0
+    if mean and n:
+        positive, negative = positive_sum / n, negative_sum / n
+    return positive, negative, positives, negatives
+
+
+@step
+def _accumulated(size: float, squares: float, rules: Record) -> float:
+    """The other words of the same sign add a share of their squared sizes to the strongest."""
+    return math.sqrt(size * size + rules.accumulation * max(squares - size * size, 0.0))
+
+
+@step
+def rate_text(
+    words: Records, start: int, stop: int, n_tokens: int, valences: Floats, rules: Record
+) -> tuple[float, float]:
+    """Rate a text's words, and return its positive and negative strengths, unrounded."""
+    positive = negative = positives = negatives = 0.0
+    n, at = 0, start
+    while at < stop:
+        end = _rate_sentence(words, at, stop, valences, rules)
+        up, down, ups, downs = _pool(words, at, end, rules.over_words != 0)
+        positives, negatives, n, at = positives + ups, negatives + downs, n + 1, end
+        if rules.over_sentences:
+            positive, negative = positive + (up - positive) / n, negative + (down - negative) / n
+        else:
+            positive, negative = max(positive, up), max(negative, down)
+    up, down = _accumulated(positive, positives, rules), _accumulated(negative, negatives, rules)
+    kept = 1 / (1 + rules.dilution * max(math.sqrt(n_tokens / USUAL_LENGTH) - 1, 0.0))
+    positive = kept * max(up - rules.opposition * down, 0.0)
+    negative = kept * max(down - rules.opposition * up, 0.0)
+    return 1 + min(positive, MAX_VALENCE), 1 + min(negative, MAX_VALENCE)
+
+
+@kernel
+def _rate_texts(
+    words: Records, first: Ints, n_tokens: Ints, valences: Floats, settings: Records, out: Floats
+) -> None:
+    for text in range(len(n_tokens)):
+        out[text, 0], out[text, 1] = rate_text(
+            words, first[text], first[text + 1], n_tokens[text], valences, settings[0]
+        )
+
+
+def rate(words: Words, valences: Floats, settings: Records) -> Floats:
+    """Complete ``words``, and return each text's two strengths as unrounded sizes."""
+    sizes = np.empty((len(words.n_tokens), 2))
+    _rate_texts(*words, valences, settings, sizes)
+    return sizes
+
+
+@kernel
+def share_out(words: Records, first: Ints, first_token: Ints, sizes: Floats, out: Floats) -> None:
+    """Give the tokens their strengths: the strongest has its text's, and none has more."""
+    for text in range(len(first) - 1):
+        for side in range(2):
+            strongest, top = MISSING, 1.0
+            for i in range(first[text], first[text + 1]):
+                token = first_token[text] + words[i].place
+                own = 1.0 + (words[i].negative if side else words[i].positive)
+                out[token, side] = min(own, sizes[text, side])
+                strongest, top = token if own > top else strongest, max(own, top)
+            if strongest != MISSING:
+                out[strongest, side] = sizes[text, side]
+
+
+def rounded(strengths: Floats) -> Ints:
+    """Sizes as they are reported: whole numbers, the second one negative."""
+    return (strengths + HALF).astype(np.int64) * _SIGNS

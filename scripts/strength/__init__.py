@@ -1,0 +1,1 @@
+"""Building SentiStrength's bundled word lists, and reproducing its paper."""
