@@ -8,7 +8,7 @@ from sail.arrays import Bytes, Floats, Ints
 from sail.learn.bins import N_CELLS
 from sail.learn.rows import Rows
 
-_PRIOR_ROWS = 6  # added to every cell, in the proportions of the classes
+_PRIOR_ROWS = 1.5  # added to every cell, in the proportions of the classes
 
 
 def _bell(width: float) -> Floats:

@@ -17,6 +17,8 @@ from sail.learn.weights import ALPHA, fit_weights, newton_step, penalty, with_bi
 _POOL = 400  # candidates screened at every step; all are screened ever more rarely
 _SHORTLIST = 16  # candidates tested at every step
 _BLOCK = 1024
+# Chosen features are hardly shrunk, or a copy would gain just by sharing their penalty.
+_CHOSEN_ALPHA = 1.0
 
 
 def select_weighted(
@@ -82,7 +84,7 @@ class _Model:
         *tables, self.optimism, self.variance = map(np.concatenate, zip(*parts, strict=True))
         self.likelihoods = Likelihoods(*tables)
         self.design = with_bias(self.likelihoods.held_out(cells, np.array(chosen, int), rows.y))
-        self.fit = fit_weights(self.design, rows, ALPHA)
+        self.fit = fit_weights(self.design, rows, _CHOSEN_ALPHA)
 
     def _summary(self, columns: Ints) -> tuple[Floats, ...]:
         counts = class_counts(self.cells, columns, self.rows, N_CELLS)
@@ -96,7 +98,7 @@ class _Model:
         added = self.likelihoods.held_out(self.cells, np.array([column]), self.rows.y)
         self.design = np.concatenate([self.design, added], axis=1)
         start = np.pad(self.fit.weights, [(0, 0), (0, 1)])
-        self.fit = fit_weights(self.design, self.rows, ALPHA, start, within=30.0)
+        self.fit = fit_weights(self.design, self.rows, _CHOSEN_ALPHA, start, within=30.0)
 
     def screen(self, columns: Ints) -> Floats:
         """Rough gains, in one pass over the cells: as if nothing overlapped with the chosen."""
@@ -121,7 +123,8 @@ class _Model:
         added = self.likelihoods.held_out(self.cells, columns, self.rows.y)
         design = np.concatenate([self.design, added], axis=1)
         n_classes, width, _ = design.shape
-        prior = penalty(n_classes, width, ALPHA)
+        is_new = np.arange(width) >= self.design.shape[1]
+        prior = penalty(n_classes, width, np.where(is_new, ALPHA, _CHOSEN_ALPHA))
         weights = np.pad(self.fit.weights, [(0, 0), (0, len(columns))])
         slope = self.fit.slope(design, self.rows) - prior @ weights.ravel()
         curvature = self.fit.information(design, self.rows) + prior

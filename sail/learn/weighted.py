@@ -15,7 +15,7 @@ MIN_CHILD_ROWS = 50
 MIN_CHILD_SHARE = 0.05
 SPLITS_TRIED = 3
 STANDARD_ERRORS = 2.0  # by which a split must lower the held-out loss
-MIN_LOSS_FALL = 0.002  # and by what share of it
+MIN_LOSS_FALL = 0.004  # and by what share of it
 
 
 class _Model(NamedTuple):
@@ -59,7 +59,7 @@ class Grower:
         if not depth or rows.weight.sum() < 2 * MIN_CHILD_ROWS or not np.ptp(rows.y):
             return model.leaf
         binned = self.cells.take(model.members, axis=1)
-        best, most = None, 0.0
+        best, most = None, np.log(1 + len(binned) * N_CELLS)  # the best of so many gains by luck
         for feature, cell in _promising_splits(binned, rows, model.residuals):
             above = binned[feature] > cell
             low, high = self._fit(model.members[~above]), self._fit(model.members[above])

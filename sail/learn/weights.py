@@ -29,11 +29,11 @@ def with_bias(*designs: Floats) -> Floats:
     return np.concatenate([np.ones((n_classes, 1, n_rows), np.float32), *designs], axis=1)
 
 
-def penalty(n_classes: int, width: int, alpha: float) -> Floats:
+def penalty(n_classes: int, width: int, alpha: Floats | float) -> Floats:
     """The precision of the Gaussian prior on the weights, flattened."""
     correlation = _AGREEMENT + (1 - _AGREEMENT) * np.eye(n_classes)
     is_bias = np.diag(np.arange(width) == 0)
-    on_features = np.kron(alpha * np.linalg.inv(correlation), np.eye(width) - is_bias)
+    on_features = np.kron(np.linalg.inv(correlation), alpha * (np.eye(width) - is_bias))
     return on_features + np.kron(_BIAS_PENALTY * np.eye(n_classes), is_bias)
 
 
