@@ -1,0 +1,6 @@
+"""``python -m sail``."""
+
+from sail.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,34 @@
+"""From ``--model``, ``--words`` and ``--priors`` to a model."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sail.errors import SailError
+
+if TYPE_CHECKING:
+    from sail.model import Model
+
+
+def load_model(
+    path: Path | None, task: str = "polarity", words: Path | None = None, priors: str | None = None
+) -> "Model":
+    from sail.model import load
+
+    model = load(path, task=str(task))
+    if words:
+        from sail.files.terms import read_scores
+
+        model = model.with_words(read_scores(words, within=(-4, 4)))
+    if priors:
+        model = model.with_priors(_shares(priors))
+    return model
+
+
+def _shares(priors: str) -> dict[str, float]:
+    pairs = [part.rpartition("=") for part in priors.split(",")]
+    try:
+        if all(name.strip() for name, _, _ in pairs):
+            return {name.strip(): float(share) for name, _, share in pairs}
+    except ValueError:
+        pass
+    raise SailError(f"--priors {priors!r} is not like 'negative=0.2,neutral=0.5,positive=0.3'.")

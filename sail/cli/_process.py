@@ -1,0 +1,82 @@
+"""What every command does as a process: notes, errors, signals and the exit status."""
+
+import io
+import logging
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from sail.errors import SailError
+
+FAILED = 1
+INCOMPLETE = 3  # 2 is a usage error
+
+log = logging.getLogger("sail")
+
+
+class _Notes(logging.Handler):
+    """Print sail's log on standard error. An error in the log means that a record was left out."""
+
+    incomplete = False
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.incomplete |= record.levelno >= logging.ERROR
+        print(f"sail: {printable(record.getMessage())}", file=sys.stderr)
+
+
+def printable(text: str) -> str:
+    """``text`` on one line, without the control codes that a terminal would obey."""
+    return text.translate(dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " "))
+
+
+@contextmanager
+def running() -> Iterator[None]:
+    notes = _Notes()
+    log.addHandler(notes)
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    # Unwinding, as on Ctrl-C, removes the unfinished output.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except SystemExit as done:
+        sys.exit(done.code or INCOMPLETE * notes.incomplete)
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+    except (SailError, OSError) as error:
+        if not isinstance(error, BrokenPipeError):
+            log.error(_one_line(error))
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would flush, and fail, again
+        sys.exit(FAILED)
+
+
+def _one_line(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    return str(error)
+
+
+def announce_compiling() -> None:
+    """Explain the wait, once, if Numba has to compile."""
+    from numba.core import event
+
+    class Announcer(event.Listener):
+        said = False
+
+        def on_start(self, _: Any) -> None:
+            if not self.said:
+                self.said = True
+                log.info("compiling, first run only")
+
+        def on_end(self, _: Any) -> None:
+            pass
+
+    event.register("numba:compile", Announcer())

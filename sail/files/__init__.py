@@ -1,0 +1,1 @@
+"""Tweet files in, result files out."""

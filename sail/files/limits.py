@@ -1,0 +1,28 @@
+"""How much sail reads at a time, and the sizes beyond which it refuses."""
+
+from sail.errors import SailError
+
+BLOCK_BYTES = 2 << 20
+MAX_RECORD_BYTES = 64 << 20
+MAX_DEPTH = 200
+MAX_COLUMNS = 2_000
+MAX_RATIO = 500  # tweets pack about 3 to 1, and dumps 15 to 1
+
+
+def check_record(name: str, line: int, size: int) -> None:
+    if size > MAX_RECORD_BYTES:
+        limit = f"{MAX_RECORD_BYTES >> 20} MB"
+        raise SailError(f"{name}, line {line}: the record is longer than the limit of {limit}.")
+
+
+def check_columns(name: str, count: int) -> None:
+    if count > MAX_COLUMNS:
+        raise SailError(f"{name} has more than the limit of {MAX_COLUMNS:,} columns.")
+
+
+def check_ratio(name: str, packed: int, unpacked: int) -> None:
+    if unpacked > max(MAX_RECORD_BYTES, MAX_RATIO * packed):
+        raise SailError(
+            f"{name} unpacks to more than the limit of {MAX_RATIO} times its size. "
+            "If you trust it, unpack it first."
+        )
