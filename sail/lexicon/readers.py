@@ -1,0 +1,128 @@
+"""Opening a lexicon, whichever layout its file has."""
+
+import logging
+import os
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from sail.arrays import Bools
+from sail.errors import SailError
+from sail.files.decoding import as_utf8
+from sail.files.rows import Tally
+from sail.files.sources import SHEETS, Source, find_sources, plain_name
+from sail.files.terms import read_cells, read_scores
+from sail.lexicon import published, tsv
+from sail.lexicon.lexicon import Condition, Lexicon
+from sail.text.language import english
+from sail.text.preprocess import term_keys
+from sail.text.tokens import LINK_FORM, MENTION_FORM
+
+LARGEST_RATING = 1e6
+_WORD_LISTS = {"positive-words.txt": 1.0, "negative-words.txt": -1.0}
+_LAYOUTS = (published.norms, published.emoji_ranking, published.dimensions, published.nrc)
+
+
+def read_lexicon(
+    path: str | os.PathLike[str],
+    name: str | None = None,
+    by_tag: bool = False,
+    encoding: str | None = None,
+) -> Lexicon:
+    """Read sail's TSV, a published lexicon, or any table of terms and scores.
+
+    It is named after the file unless ``name`` is given. ``by_tag`` keeps SentiWordNet's parts of
+    speech apart. Terms that name a user or a link are left out: to sail, these are all alike.
+    """
+    path = Path(path)
+    lexicon = _read(path, by_tag, encoding)
+    if np.any(np.abs(lexicon.values) > LARGEST_RATING):
+        raise SailError(f"{path} has a rating beyond ±{LARGEST_RATING:,.0f}: is that column an id?")
+    kept = np.flatnonzero(~_names_someone(lexicon) | (lexicon.conditions == Condition.SUBWORD))
+    if not len(kept):
+        raise SailError(f"{path} rates only user names and links, which sail does not tell apart.")
+    if len(kept) < len(lexicon.terms):
+        note = f"{path}: left out {len(lexicon.terms) - len(kept):,} terms with a user or a link."
+        logging.getLogger("sail").info(note)
+    return replace(
+        lexicon,
+        name=name or plain_name(path.absolute()).stem,
+        terms=[lexicon.terms[row] for row in kept],
+        values=lexicon.values[kept].astype(np.float32),
+        conditions=lexicon.conditions[kept],
+    )
+
+
+def read_nltk_sentiwordnet(by_tag: bool = False) -> Lexicon:
+    """SentiWordNet from wherever NLTK's downloader has put it."""
+    import nltk.data
+
+    for folder in nltk.data.path:
+        for path in sorted(Path(folder).glob("corpora/sentiwordnet*")):
+            return read_lexicon(path, "SentiWordNet", by_tag)
+    raise SailError("NLTK has no SentiWordNet: run python -m nltk.downloader sentiwordnet.")
+
+
+def _read(path: Path, by_tag: bool, encoding: str | None) -> Lexicon:
+    archived = path.suffix.lower() not in SHEETS and path.is_file() and zipfile.is_zipfile(path)
+    if not (archived or path.is_dir() or path.name.lower() in _WORD_LISTS):
+        return _read_table(path, by_tag, encoding)
+    sources = find_sources(path)
+    if all(source.location.name.lower() in _WORD_LISTS for source in sources) and not by_tag:
+        return _read_word_lists(sources, encoding)
+    if len(sources) > 1:
+        names = ", ".join(source.location.name for source in sources[:5])
+        raise SailError(f"{path} holds several files ({names}): give one of them.")
+    with TemporaryDirectory() as folder:
+        unpacked = Path(folder) / sources[0].location.name
+        with unpacked.open("wb") as file:
+            file.writelines(sources[0].chunks())
+        return _read_table(unpacked, by_tag, encoding)
+
+
+def _read_table(path: Path, by_tag: bool, encoding: str | None) -> Lexicon:
+    cells, where = read_cells(path, encoding), str(path)
+    if not cells.rows:
+        raise SailError(f"{path} has no terms: write one a line, each followed by its score.")
+    if lexicon := published.sentiwordnet(cells, where, by_tag):
+        return lexicon
+    if by_tag:
+        raise SailError(f"{path} is not SentiWordNet, the one lexicon that can be read by tag.")
+    if tsv.is_ours(cells):
+        return tsv.read_ours(cells, where)
+    for layout in _LAYOUTS:
+        if lexicon := layout(cells, where):
+            return lexicon
+    return from_scores(read_scores(path, encoding=encoding))
+
+
+def _read_word_lists(sources: list[Source], encoding: str | None) -> Lexicon:
+    """Hu and Liu's opinion lexicon: a file of positive words and one of negative words."""
+    scores: dict[str, float] = {}
+    for source in sources:
+        text = b"".join(as_utf8(source.chunks(), encoding, Tally(str(source))))
+        for word in dict.fromkeys(map(str.strip, text.decode(errors="replace").splitlines())):
+            if word and not word.startswith(";"):
+                scores[word] = scores.get(word, 0) + _WORD_LISTS[source.location.name.lower()]
+    if not scores:
+        raise SailError(f"{sources[0]} has no words: write one a line.")
+    return from_scores(scores)
+
+
+def from_scores(scores: dict[str, float], name: str = "seeds") -> Lexicon:
+    """A lexicon with one rating, valence."""
+    values = np.array(list(scores.values()), float)[:, None]
+    return Lexicon(name, ("valence",), list(scores), values, np.zeros(len(scores), np.int8))
+
+
+def _names_someone(lexicon: Lexicon) -> Bools:
+    keys, first = english().term_words(lexicon.terms)
+    found = np.zeros(len(lexicon.terms), np.bool_)
+    for form in (MENTION_FORM, LINK_FORM):
+        at = np.flatnonzero(keys == term_keys([form])[0])
+        for row in np.searchsorted(first, at, "right") - 1:
+            found[row] |= form not in lexicon.terms[row].split()
+    return found
