@@ -16,7 +16,7 @@ def forward_cfs(
     ``su`` is each column's symmetric uncertainty with the class. The search ends early at
     ``limit`` columns.
     """
-    bins = np.require(bins, np.uint8, "CW")
+    bins = np.require(bins, np.uint8, ["C", "W"])
     search = _Search(bins, su)
     limit = len(bins) if limit is None else limit
     while len(search.chosen) < limit and search.add_best():

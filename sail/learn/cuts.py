@@ -40,7 +40,7 @@ class Search(NamedTuple):
 def sort_columns(values: Floats) -> Ints:
     """The entries of each column of ``values`` (columns x rows)."""
     entries = np.empty(values.shape, np.int64)
-    _enter(np.require(values, np.float32, "CW").view(np.int32), entries)
+    _enter(np.require(values, np.float32, ["C", "W"]).view(np.int32), entries)
     entries.sort()
     return entries
 

@@ -205,7 +205,7 @@ class Forest:
             checked(packed["nodes"], np.int32, (n_nodes, len(_LINKS))),
             checked(packed["thresholds"], np.float32, (n_nodes,), (-np.inf, np.inf)),
             biases,
-            checked(packed["sizes"], np.float32, (n_nodes,), (0, np.finfo(np.float32).max)),
+            checked(packed["sizes"], np.float32, (n_nodes,), (0, float(np.finfo(np.float32).max))),
             checked(packed["columns"], np.int32, (n_tables,), (0, n_features - 1)),
             cuts,
             checked(packed["scores"], np.float32, (n_tables, width + 2, n_classes), bounds),

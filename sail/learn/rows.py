@@ -42,7 +42,7 @@ class Rows(NamedTuple):
 
     @property
     def counts(self) -> Floats:
-        return np.bincount(self.y, self.weight, self.n_classes)
+        return np.bincount(self.y, self.weight, self.n_classes).astype(float)
 
     @property
     def repeats(self) -> Ints:

@@ -40,7 +40,7 @@ def select_weighted(
     ``cost(chosen)`` gives what each candidate would add to the run time, and each unit of that
     must buy a further ``price`` nats a row.
     """
-    cells, rows = np.require(cells, np.uint8, "CW"), Rows.of(y, sample_weight, class_weight)
+    cells, rows = np.require(cells, np.uint8, ["C", "W"]), Rows.of(y, sample_weight, class_weight)
     if cells.shape[1] != len(y) or cells.max(initial=0) >= N_CELLS:
         raise ValueError("Expected the fine bins of the labelled rows, as columns x rows.")
     if not len(cells):
@@ -124,7 +124,7 @@ class _Model:
         design = np.concatenate([self.design, added], axis=1)
         n_classes, width, _ = design.shape
         is_new = np.arange(width) >= self.design.shape[1]
-        prior = penalty(n_classes, width, np.where(is_new, ALPHA, _CHOSEN_ALPHA))
+        prior = penalty(design, np.where(is_new, ALPHA, _CHOSEN_ALPHA))
         weights = np.pad(self.fit.weights, [(0, 0), (0, len(columns))])
         slope = self.fit.slope(design, self.rows) - prior @ weights.ravel()
         curvature = self.fit.information(design, self.rows) + prior

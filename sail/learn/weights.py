@@ -29,8 +29,9 @@ def with_bias(*designs: Floats) -> Floats:
     return np.concatenate([np.ones((n_classes, 1, n_rows), np.float32), *designs], axis=1)
 
 
-def penalty(n_classes: int, width: int, alpha: Floats | float) -> Floats:
+def penalty(design: Floats, alpha: Floats | float) -> Floats:
     """The precision of the Gaussian prior on the weights, flattened."""
+    n_classes, width, _ = design.shape
     correlation = _AGREEMENT + (1 - _AGREEMENT) * np.eye(n_classes)
     is_bias = np.diag(np.arange(width) == 0)
     on_features = np.kron(np.linalg.inv(correlation), alpha * (np.eye(width) - is_bias))
@@ -93,7 +94,7 @@ def fit_weights(
     design: Floats, rows: Rows, alpha: float, start: Floats | None = None, within: float = 1e-3
 ) -> Fit:
     """Newton's method, until a step promises less than ``within`` nats."""
-    prior, importance = penalty(*design.shape[:2], alpha), rows.importance
+    prior, importance = penalty(design, alpha), rows.importance
 
     def objective(fit: Fit) -> float:
         return float(
@@ -119,7 +120,7 @@ def fit_weights(
 
 def held_out_losses(fit: Fit, design: Floats, rows: Rows, alpha: float) -> Floats:
     """Each row's loss had the weights been fitted without it, to first order."""
-    curvature = fit.information(design, rows) + penalty(*design.shape[:2], alpha)
+    curvature = fit.information(design, rows) + penalty(design, alpha)
     slopes = (design * fit.residuals(rows).astype(np.float32)[:, None])[fit.free]
     curvature = curvature[np.ix_(fit.free.ravel(), fit.free.ravel())]
     leverage = np.einsum("wr,wr->r", np.linalg.inv(curvature).astype(np.float32) @ slopes, slopes)
