@@ -46,9 +46,12 @@ class Answers:
             found.update(zip(asked.tolist(), explained, strict=True))
         return [found[row] for row in rows]
 
-    def among(self, names: Sequence[str]) -> "Answers":
+    def among(self, names: ArrayLike) -> "Answers":
         """The answers when the model must choose one of these classes."""
-        kept = np.isin(self.classes, names)
+        check_labels(names, self.classes)
+        kept = np.isin(self.classes, np.asarray(names).astype(str))
+        if kept.sum() < 2:
+            raise SailError("--force-choice needs texts of at least two classes.")
         shares = np.maximum(self.probabilities[:, kept], np.finfo(float).tiny)
         return replace(
             self,

@@ -8,20 +8,29 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sail.arrays import Bools, Ints
+from sail.errors import SailError
 from sail.evaluation.answers import Answers, check_labels
 from sail.evaluation.calibration import Calibration, calibration
 from sail.evaluation.scores import Difference, Scores, compare, score
 from sail.evaluation.shares import Shares, class_shares
+
+MAX_SLICES = 500
 
 
 class Comparison(NamedTuple):
     name: str
     scores: Scores
     differences: dict[str, Difference]  # the model's lead over this system
+    seen: int  # texts that it is known to have been trained on
 
     def to_dict(self) -> dict[str, Any]:
         differences = {name: each._asdict() for name, each in self.differences.items()}
-        return {"name": self.name, **self.scores.measures, "differences": differences}
+        return {
+            "name": self.name,
+            **self.scores.measures,
+            "seen": self.seen,
+            "differences": differences,
+        }
 
 
 @dataclass(frozen=True)
@@ -38,11 +47,13 @@ class Evaluation:
     @property
     def warnings(self) -> list[str]:
         warnings, classes = [], self.answers.classes
-        if seen := self.answers.seen.sum():
-            warnings.append(
-                f"{seen:,} of {self.scores.n:,} texts were in the model's training data, "
-                "which flatters its scores."
-            )
+        overlaps = [("the model", self.answers.seen.sum())]
+        for name, seen in overlaps + [(other.name, other.seen) for other in self.comparisons]:
+            if seen:
+                warnings.append(
+                    f"{seen:,} of {self.scores.n:,} texts were in the training data of {name}, "
+                    "which flatters its scores."
+                )
         if absent := [name for name in classes if name not in self.labels]:
             advice = " --force-choice rules it out." if len(classes) - len(absent) > 1 else ""
             warnings.append(
@@ -83,9 +94,9 @@ def evaluate(
     *,
     groups: ArrayLike | None = None,
     slices: Mapping[str, Bools] | None = None,
-    others: Mapping[str, ArrayLike] | None = None,
+    others: Mapping[str, Answers | ArrayLike] | None = None,
 ) -> Evaluation:
-    """Score the answers. ``others`` holds other systems' labels for the same texts, by name."""
+    """Score the answers. ``others`` holds other systems' answers or labels, by name."""
     labels, predicted = np.asarray(labels).astype(str), answers.predicted
     scores = score(labels, predicted, groups)
     check_labels(labels, answers.classes)
@@ -98,6 +109,14 @@ def evaluate(
         own_groups = None if groups is None else np.asarray(groups)[rows]
         return score(labels[rows], predicted[rows], own_groups)
 
+    def against(name: str, other: Answers | ArrayLike) -> Comparison:
+        seen = 0
+        if isinstance(other, Answers):
+            check_labels(labels, other.classes)
+            seen, other = int(other.seen.sum()), other.predicted
+        differences = compare(labels, predicted, other, groups)
+        return Comparison(name, score(labels, other, groups), differences, seen)
+
     return Evaluation(
         answers,
         labels,
@@ -106,10 +125,22 @@ def evaluate(
         None if answers.priors is None else class_shares(answers.probabilities, answers.priors),
         members,
         {name: within(rows) for name, rows in members.items()},
-        [
-            Comparison(
-                name, score(labels, other, groups), compare(labels, predicted, other, groups)
-            )
-            for name, other in (others or {}).items()
-        ],
+        [against(name, other) for name, other in (others or {}).items()],
     )
+
+
+def column_slices(columns: Mapping[str, ArrayLike]) -> dict[str, Bools]:
+    """A slice for each value of each column, named as in ``sarcastic=yes``."""
+    slices = {}
+    for name, cells in columns.items():
+        cells = np.strings.strip(np.asarray(cells).astype(np.dtypes.StringDType()))
+        # Values that differ only in letter case are one, in the spelling that comes first.
+        _, firsts, value = np.unique(
+            np.strings.lower(cells), return_index=True, return_inverse=True
+        )
+        if len(firsts) > MAX_SLICES:
+            raise SailError(
+                f"The column {name} has {len(firsts):,} values; slices are limited to {MAX_SLICES}."
+            )
+        slices |= {f"{name}={cells[row]}": value == n for n, row in enumerate(firsts)}
+    return slices

@@ -1,0 +1,91 @@
+"""Files of predicted labels: another system's in, and ours out in SemEval's format."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import pyarrow as pa
+
+from sail.atomic import replacing
+from sail.errors import SailError
+from sail.files.arrow import as_text
+from sail.files.cells import ANSWERS, POLARITIES, spelling
+from sail.files.labelled import read_table
+from sail.files.labels import class_names
+from sail.files.names import POLARITY, Role, choose, listed, matching
+from sail.files.posts import find_ids
+from sail.files.sources import Source
+
+PREDICTION = Role(
+    "prediction",
+    "--predictions-column",
+    (r"saillabel", r"y?pred(icted|ictions?)?(label|class|sentiment)?"),
+)
+
+
+def write_submission(
+    path: str | os.PathLike[str], ids: Sequence[str], labels: Sequence[str]
+) -> None:
+    """SemEval-2014's format for whole tweets: ``NA``, a line number and the label.
+
+    The test sets of 2014 are parts of one file, and their ids are its line numbers. Where the ids
+    number all the rows like that, they are followed.
+    """
+    numbers = [str(line) for line in range(1, len(ids) + 1)]
+    by_number = dict(zip(ids if set(ids) == set(numbers) else numbers, labels, strict=True))
+    with replacing(path) as file:
+        file.write("".join(f"NA\t{line}\t{by_number[line]}\n" for line in numbers).encode())
+
+
+def read_predictions(
+    path: Path,
+    ids: Sequence[str],
+    classes: Sequence[str],
+    column: str | None = None,
+    task: str = "polarity",
+    label_map: str | None = None,
+) -> list[str]:
+    """The predicted class of each of ``ids``: by id where the file has them all, else in order."""
+    table = read_table(Source(path))
+    columns = {name: as_text(table[name]).fill_null("").to_pylist() for name in table.column_names}
+    known = {spelling(name): name for name in classes} | (
+        ANSWERS if task == "sarcasm" else POLARITIES
+    )
+    worded = [name for name, cells in columns.items() if {*map(spelling, {*cells})} <= {*known}]
+    if column or matching(table.column_names, PREDICTION):
+        column = choose(table.column_names, PREDICTION, column, str(path))
+    elif len(worded) > 1:
+        raise SailError(f"{path} has labels in {listed(worded)}: choose with {PREDICTION.option}.")
+    else:
+        column = (worded or matching(table.column_names, POLARITY) or table.column_names)[-1]
+
+    if column in worded:
+        labels = [known[spelling(cell)] for cell in columns[column]]
+    else:
+        labels = class_names(columns[column], task, label_map, str(path))
+    labels = [labels[row] for row in _rows(path, table, ids)]
+    if strange := sorted(set(labels) - set(known.values())):
+        raise SailError(
+            f"{path} predicts {strange[0][:40]!r} in the column {column}, which is none of "
+            f"{listed(classes)}: see {PREDICTION.option} and --label-map."
+        )
+    return labels
+
+
+def _rows(path: Path, table: pa.Table, ids: Sequence[str]) -> Sequence[int]:
+    """The row of the table for each id."""
+    submission = table.num_columns == 3 and set(table[0].to_pylist()) <= {"NA", None}
+    found = as_text(table[1]) if submission else find_ids(table)
+    own = [] if found is None else found.to_pylist()
+    rows = {name: row for row, name in enumerate(own)}
+    if own != ids and len(rows) == len(own) and len(set(ids)) == len(ids) and {*ids} <= {*rows}:
+        return [rows[name] for name in ids]
+    if len(table) != len(ids):
+        raise SailError(
+            f"{path} has {len(table):,} predictions for {len(ids):,} labelled texts: "
+            "give it a row for each in order, or an id column that covers them."
+        )
+    counted = [str(row) for row in range(1, len(ids) + 1)]
+    if own not in ([], ids, counted) and ids != counted:
+        raise SailError(f"{path} has other ids than the labelled texts, or repeats some.")
+    return range(len(ids))

@@ -1,0 +1,1 @@
+"""Measure the explanations and the class shares."""
