@@ -8,6 +8,8 @@
 from importlib import import_module
 from typing import Any
 
+__version__ = "0.1.0"
+
 # Names load on first use, so that `sail --help` waits for nothing and classifying does not wait
 # for scikit-learn.
 _HOMES = {
@@ -17,7 +19,7 @@ _HOMES = {
     "NBTreeClassifier": "sail.learn.classifier",
     "SailClassifier": "sail.classifier",
     "SailError": "sail.errors",
-    "SailFeatures": "sail.features.transformer",
+    "SailFeatures": "sail.transformer",
     "SentiStrength": "sail.strength.scorer",
     "load": "sail.model",
     "split_hashtag": "sail.text.preprocess",

@@ -4,6 +4,7 @@ Whatever is saved has a ``pack()`` method, which gives nested dicts of arrays an
 an ``unpack()`` class method, which passes every array through ``checked`` before a kernel sees it.
 """
 
+import hashlib
 import json
 import lzma
 import os
@@ -54,6 +55,14 @@ def write(path: str | os.PathLike[str], kind: str, packed: Packed) -> None:
         archive.writestr(member(_DOCUMENT), json.dumps(document, default=store))
 
 
+def digest(packed: Packed) -> str:
+    """A name for these contents and no others."""
+    arrays = hashlib.sha256()
+    document = json.dumps(packed, default=lambda array: arrays.update(array.tobytes()))
+    arrays.update(document.encode())
+    return arrays.hexdigest()
+
+
 def read(path: str | os.PathLike[str], kind: str, unpack: Callable[[Packed], Saved]) -> Saved:
     """Open a saved ``kind`` of thing, or say in one line why the file is not one."""
     with open(path, "rb") as file:  # noqa: PTH123
@@ -65,6 +74,14 @@ def read(path: str | os.PathLike[str], kind: str, unpack: Callable[[Packed], Sav
         except _DAMAGE as error:
             cause = " ".join(str(error).split())[:100]
             raise SailError(f"{path} is damaged, or is not a sail {kind} ({cause}).") from None
+
+
+def is_saved(path: str | os.PathLike[str]) -> bool:
+    """Whether ``write`` made this file."""
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        return _DOCUMENT in archive.namelist()
 
 
 def _contents(archive: zipfile.ZipFile, kind: str) -> Packed:

@@ -1,6 +1,6 @@
 """Texts from any container, as UTF-8 bytes and offsets."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -32,14 +32,19 @@ class Batch(NamedTuple):
         return [self.text(row) for row in range(self.n_texts)]
 
     def chunks(self) -> Iterator[tuple[slice, "Batch"]]:
-        """Runs of whole texts of about ``CHUNK_BYTES``, each with the rows that it covers."""
+        """Runs of whole texts of about ``CHUNK_BYTES``, each with its rows. There is at least one."""
         start = 0
-        while start < self.n_texts:
-            stop = self.n_texts
-            if self.offsets[stop] - self.offsets[start] > CHUNK_BYTES:
-                stop = int(np.searchsorted(self.offsets, self.offsets[start] + CHUNK_BYTES))
+        while len(self.data) > CHUNK_BYTES:
+            stop = int(np.searchsorted(self.offsets, self.offsets[start] + CHUNK_BYTES))
+            if stop >= self.n_texts:
+                break
             yield slice(start, stop), Batch(self.data, self.offsets[start : stop + 1])
             start = stop
+        yield slice(start, self.n_texts), Batch(self.data, self.offsets[start:]) if start else self
+
+    def take(self, rows: Ints) -> "Batch":
+        starts, ends = self.offsets[rows].tolist(), self.offsets[rows + 1].tolist()
+        return _joined([self.data.data[start:end] for start, end in zip(starts, ends, strict=True)])
 
 
 def as_batch(texts: Texts | Batch) -> Batch:
@@ -81,6 +86,10 @@ def _from_objects(texts: list[Any]) -> Batch:
         encoded = list(map(str.encode, texts))
     except (TypeError, UnicodeEncodeError):
         encoded = [_encode(text, row) for row, text in enumerate(texts)]
+    return _joined(encoded)
+
+
+def _joined(encoded: Sequence[bytes | memoryview]) -> Batch:
     offsets = np.fromiter(accumulate(map(len, encoded), initial=0), np.int64, len(encoded) + 1)
     return Batch(np.frombuffer(b"".join(encoded), np.uint8), offsets)
 

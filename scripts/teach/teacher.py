@@ -19,6 +19,8 @@ from transformers import AutoModel, AutoTokenizer
 from scripts import corpora
 from scripts.corpora import CLASSES, CUES
 
+ENCODER = "FacebookAI/roberta-base"
+CHECKPOINT = corpora.BUILD / "teacher.pt"
 BATCH = 32
 MAX_PIECES = 64
 CHECKPOINT_STEPS = 200
@@ -45,16 +47,24 @@ class Teacher(torch.nn.Module):
         )
         self.head = torch.nn.Linear(self.encoder.config.hidden_size, len(CLASSES) + 1)
 
+    def tuned(self) -> "Teacher":
+        """The saved teacher in 16 bits. In 8, it changes one label in seven."""
+        self.load_state_dict(torch.load(CHECKPOINT, mmap=True)["model"])
+        return self.eval().to(torch.bfloat16)
+
     def pieces(self, texts: list[str]) -> list[list[int]]:
         texts = [for_encoder(text) for text in texts]
         return list(self.tokenizer(texts, truncation=True, max_length=MAX_PIECES)["input_ids"])
 
     def forward(self, pieces: list[list[int]]) -> torch.Tensor:
+        return torch.as_tensor(self.head(self.states(pieces)).float())
+
+    def states(self, pieces: list[list[int]]) -> torch.Tensor:
         pad = self.tokenizer.pad_token_id
         ids = torch.nn.utils.rnn.pad_sequence([torch.tensor(p) for p in pieces], True, pad)
         mask = (ids != pad).unsqueeze(-1)
         states = self.encoder(ids, attention_mask=mask[..., 0]).last_hidden_state
-        return torch.as_tensor(self.head((states * mask).sum(1) / mask.sum(1)).float())
+        return torch.as_tensor((states * mask).sum(1) / mask.sum(1))
 
     @torch.inference_mode()
     def logits(self, texts: list[str]) -> NDArray[np.float32]:
@@ -131,14 +141,14 @@ def tune(teacher: Teacher, rows: list[Example], rate: float, checkpoint: Path) -
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--encoder", default="FacebookAI/roberta-base")
+    parser.add_argument("--encoder", default=ENCODER)
     parser.add_argument("--rate", type=float, default=4e-5)
     options = parser.parse_args()
     torch.manual_seed(0)
     teacher = Teacher(options.encoder)
     corpora.BUILD.mkdir(exist_ok=True)
-    tune(teacher, examples(), options.rate, corpora.BUILD / "teacher.pt")
-    teacher.to(torch.bfloat16)
+    tune(teacher, examples(), options.rate, CHECKPOINT)
+    teacher.tuned()
     for name, (texts, labels) in corpora.development().items():
         predicted = np.take(CLASSES, teacher.logits(texts)[:, :-1].argmax(1))
         print(f"{name}: macro recall {recall_score(labels, predicted, average='macro'):.4f}")

@@ -1,0 +1,110 @@
+"""``sail train``"""
+
+import logging
+from enum import StrEnum, auto
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from sail.cli._options import (
+    EncodingOption,
+    Files,
+    GroupColumnOption,
+    LabelColumnOption,
+    LabelMapOption,
+    StripCuesOption,
+    Task,
+    TaskOption,
+    TextColumnOption,
+    WordsOption,
+)
+from sail.cli._progress import progress
+from sail.errors import SailError
+
+
+class RecipeName(StrEnum):
+    default = auto()
+    paper = auto()
+
+
+RecipeOption = Annotated[RecipeName, Option("--recipe", help="The paper's needs --resources.")]
+ResourcesOption = Annotated[
+    Path | None, Option("--resources", metavar="DIR", help="The paper recipe's lexica and corpora.")
+]
+LexiconOption = Annotated[
+    list[Path] | None,
+    Option("--lexicon", metavar="FILE", help="One more lexicon. May be repeated."),
+]
+
+
+def train(
+    files: Files,
+    output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The file to write.")],
+    task: TaskOption = Task.polarity,
+    recipe: RecipeOption = RecipeName.default,
+    resources: ResourcesOption = None,
+    lexicon: LexiconOption = None,
+    words: WordsOption = None,
+    without: Annotated[
+        list[str] | None,
+        Option(metavar="PART", help="A feature family or lexicon to leave out. May be repeated."),
+    ] = None,
+    check: Annotated[
+        bool | None,
+        Option(help="Cross-validate when done. Default: yes, but for the paper recipe."),
+    ] = None,
+    seed: Annotated[int, Option(min=0, help="Seeds the folds and the tree.")] = 0,
+    text_column: TextColumnOption = None,
+    label_column: LabelColumnOption = None,
+    group_column: GroupColumnOption = None,
+    label_map: LabelMapOption = None,
+    strip_cues: StripCuesOption = False,
+    encoding: EncodingOption = None,
+) -> None:
+    """Train a model on labelled texts."""
+    from sail.classifier import SailClassifier
+    from sail.evaluation.estimate import estimate
+    from sail.files.labelled import read_labelled
+    from sail.files.terms import read_scores
+
+    _check_output(output)
+    data = read_labelled(
+        files, task, text_column, label_column, group_column, encoding, label_map, strip_cues
+    )
+    classifier = SailClassifier(
+        recipe.value,
+        resources=resources,
+        task=task.value,
+        lexica=lexicon or (),
+        words=read_scores(words, within=(-4, 4)) if words else None,
+        without=without or (),
+        random_state=seed,
+    )
+    with progress(f"Training on {len(data.texts):,} texts"):
+        model = classifier.fit(data.texts, data.labels, data.groups, data.spans).model_
+    model.save(output)
+    logging.getLogger("sail").info("Saved %s: %d features.", output, len(model.features))
+    if check or (check is None and recipe != RecipeName.paper):
+        with progress("Cross-validating"):
+            verdict = estimate(classifier, data.texts, data.labels, data.groups, data.spans)
+        model.card["cross-validation"] = verdict
+        model.save(output)
+        print(f"Cross-validated: {verdict}")
+
+
+def _check_output(output: Path) -> None:
+    """Before the work, not after it; and a model replaces only a model, never someone's data."""
+    from sail.archive import is_saved
+
+    if output.is_dir() or not output.absolute().parent.is_dir():
+        raise SailError(f"Cannot write {output}: name a file in a folder that exists.")
+    if (
+        output.is_file()
+        and output.stat().st_size
+        and not is_saved(output)
+        and output.suffix != ".sail"
+    ):
+        raise SailError(
+            f"{output} exists and is not a model: choose another name, such as mine.sail."
+        )

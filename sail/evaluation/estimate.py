@@ -1,0 +1,39 @@
+"""A quick, fair score for a model that has just been trained."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sail.arrays import Ints
+from sail.classifier import SailClassifier
+from sail.errors import SailError
+from sail.evaluation.answers import select
+from sail.evaluation.crossvalidation import cross_validate
+from sail.evaluation.scores import score
+
+N_FOLDS = 5
+ENOUGH_ROWS = 3000  # the interval is then under 2 points either way, so more folds are not run
+
+
+def estimate(
+    classifier: SailClassifier,
+    texts: list[str],
+    labels: ArrayLike,
+    groups: ArrayLike | None,
+    spans: Ints | None,
+) -> str:
+    """One line. Everything is refitted without the scored rows, selection and lexicon too."""
+    truth, predicted = [], []
+    try:
+        for model, rows in cross_validate(classifier, texts, labels, N_FOLDS, groups, spans):
+            truth += np.asarray(labels)[rows].tolist()
+            predicted += model.predict(*select(texts, spans, rows)).tolist()
+            if len(truth) >= ENOUGH_ROWS:
+                break
+    except SailError as error:
+        return f"no score. {error}"
+    scores = score(truth, predicted)
+    figures = (
+        "{} {:.1%} ({:.1%} to {:.1%})".format(name, value, *scores.intervals[name])
+        for name, value in scores.measures.items()
+    )
+    return f"{', '.join(figures)}, on {scores.n:,} held-out texts"

@@ -1,0 +1,111 @@
+"""Putting together the explanations of one chunk of texts."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from sail.explanation.explanation import Explanation
+from sail.explanation.parts import Contrast, Piece, Reason
+from sail.explanation.pulls import Pulls, weigh
+from sail.features.rater import Rated, Rater
+from sail.features.traits import turns
+from sail.learn.forest import softmax
+from sail.predictor import Predictor
+from sail.strength.model import StrengthModel
+from sail.text.keys import MISSING
+from sail.text.tokens import TAGS, Flag, Kind
+
+_KINDS = [kind.name.lower() for kind in Kind]
+
+
+def explanations(
+    predictor: Predictor, sarcasm: Predictor | None, classes: tuple[Any, ...], rated: Rated
+) -> list[Explanation]:
+    texts, names = rated.chunk.strings(), [feature.name for feature in predictor.extractor.features]
+    values, blank = predictor.extractor.measure(rated)
+    baselines, feature_pulls = predictor.forest.contributions(values)
+    baselines[blank], feature_pulls[blank] = predictor.blank, 0
+    paths = predictor.forest.paths(values)
+    probabilities = softmax(predictor.log_odds(rated))
+    strongest = np.argsort(-np.abs(feature_pulls).max(axis=2), axis=1, kind="stable").tolist()
+    pulls = weigh(predictor, rated)
+    pieces = _pieces(texts, rated, pulls)
+    contrasts = _contrasts(predictor.extractor.rater, rated)
+    traces = StrengthModel.bundled().traces(rated.tokens, texts)
+    sarcastic = softmax(sarcasm.log_odds(rated))[:, 1].tolist() if sarcasm else [None] * len(texts)
+
+    def reasons(row: int) -> list[Reason]:
+        value, source, pull = (
+            values[row].tolist(),
+            pulls.sources[row].tolist(),
+            feature_pulls[row].tolist(),
+        )
+        return [
+            Reason(
+                names[f],
+                value[f] if value[f] == value[f] else None,
+                pieces[source[f]].text if source[f] != MISSING else "",
+                tuple(pull[f]),
+            )
+            for f in strongest[row]
+        ]
+
+    no_evidence = set(blank.tolist())
+    return [
+        Explanation(
+            text=texts[row],
+            label=classes[probabilities[row].argmax()],
+            classes=classes,
+            probabilities=tuple(probabilities[row].tolist()),
+            sarcasm=sarcastic[row],
+            baseline=tuple(baselines[row].tolist()),
+            pieces=pieces[start:end],
+            reasons=[] if row in no_evidence else reasons(row),
+            contrast=contrasts.get(row),
+            path=[] if row in no_evidence else [t.describe(names[t.feature]) for t in paths[row]],
+            strength=traces[row],
+        )
+        for row, (start, end) in enumerate(pairwise(pulls.pieces.first.tolist()))
+    ]
+
+
+def _pieces(texts: list[str], rated: Rated, pulls: Pulls) -> list[Piece]:
+    bounds, first, spans = pulls.pieces
+    heads = rated.tokens.items[bounds[:-1]]
+    flags = np.bitwise_or.reduceat(rated.tokens.items["flags"], bounds[:-1])
+    token_spans = rated.tokens.spans()
+    rows = zip(
+        np.repeat(np.arange(len(texts)), np.diff(first)).tolist(),
+        pairwise(bounds.tolist()),
+        spans.tolist(),
+        heads["kind"].tolist(),
+        heads["tag"].tolist(),
+        (flags & Flag.NEGATED != 0).tolist(),
+        map(tuple, pulls.of_pieces.tolist()),
+        strict=True,
+    )
+    pieces = []
+    for row, (head, stop), (start, end), kind, tag, negated, pull in rows:
+        text, name, words = texts[row], _KINDS[kind], tuple[str, ...]()
+        if name == "hashtag":
+            words = tuple(text[a:b] for a, b in token_spans[head + 1 : stop].tolist())
+        elif stop > head + 1:
+            name = "phrase"
+        pieces.append(Piece(text[start:end], start, end, name, TAGS[tag], negated, words, pull))
+    return pieces
+
+
+def _contrasts(rater: Rater, rated: Rated) -> dict[int, Contrast]:
+    found, cuts, valences = turns(rater, rated)
+    spans, first = rated.tokens.spans(), rated.tokens.first
+
+    def side(start: int, end: int) -> tuple[int, int]:
+        return int(spans[start, 0]), int(spans[end - 1, 1])
+
+    return {
+        row: Contrast(
+            side(first[row], cuts[row]), side(cuts[row], first[row + 1]), *valences[row].tolist()
+        )
+        for row in np.flatnonzero(found).tolist()
+    }

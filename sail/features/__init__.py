@@ -1,0 +1,1 @@
+"""From tokens to numbers: statistics of ratings over selected tokens and spans."""

@@ -1,0 +1,116 @@
+"""From texts to rated tokens: preprocessing, the user's own words, then every source in turn."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from sail.archive import Packed
+from sail.arrays import Floats, Ints
+from sail.features.characters import Characters
+from sail.features.spans import segments
+from sail.features.strength import Strengths
+from sail.lexicon.context import ContextLexicon
+from sail.lexicon.ngrams import NgramWeights
+from sail.lexicon.overrides import Overrides
+from sail.lexicon.rating import Rating, Source
+from sail.lexicon.table import RatingTable
+from sail.text.batch import Batch
+from sail.text.language import Language
+from sail.text.preprocess import preprocess
+from sail.text.tokens import Tokens
+
+# The names are those of the model file.
+SOURCES: dict[str, type[Source]] = {
+    "context": ContextLexicon,
+    "ngrams": NgramWeights,
+    "table": RatingTable,
+    "characters": Characters,
+    "strength": Strengths,
+}
+
+
+class Rated(NamedTuple):
+    chunk: Batch
+    tokens: Tokens
+    values: Floats  # ratings x tokens
+    segments: Ints | None  # for marked phrases: see spans.segments
+
+
+@dataclass(frozen=True)
+class Rater:
+    language: Language
+    sources: dict[str, Source]
+    valence: Rating  # the one that says where a text turns
+    tags: bool = True
+    overrides: Overrides | None = None
+
+    @cached_property
+    def row(self) -> dict[Rating, int]:
+        """Each rating's row in ``Rated.values``. Sources that give the same rating add up."""
+        ratings = dict.fromkeys(r for source in self.sources.values() for r in source.ratings)
+        return {rating: row for row, rating in enumerate(ratings)}
+
+    @cached_property
+    def _rows(self) -> list[tuple[Source, Ints]]:
+        return [
+            (source, np.array([self.row[rating] for rating in source.ratings], np.int64))
+            for source in self.sources.values()
+        ]
+
+    def tokens(self, chunk: Batch) -> Tokens:
+        if self.overrides is None:
+            return preprocess(chunk, self.language, self.tags)
+        return self.overrides.apply(preprocess(chunk, self.overrides.language, self.tags))
+
+    def rate(self, chunk: Batch, targets: Ints | None = None) -> Rated:
+        """A marked phrase, and what lies on each side of it, are rated as three texts."""
+        tokens = self.tokens(chunk)
+        cuts = None if targets is None else segments(tokens, targets)
+        parts = tokens if cuts is None else tokens._replace(first=cuts)
+        values = np.zeros((len(self.row), len(tokens.items)), np.float32)
+        for source, rows in self._rows:
+            source.rate(parts, values, rows)
+        return Rated(chunk, tokens, values, cuts)
+
+    def rate_chunks(self, batch: Batch, targets: Ints | None) -> Iterator[tuple[slice, Rated]]:
+        for rows, chunk in batch.chunks():
+            yield rows, self.rate(chunk, None if targets is None else targets[rows])
+
+    def take(self, wanted: Collection[Rating], tags: bool) -> Self:
+        """A rater that does only the work that these ratings, and tags if wanted, call for."""
+        wanted = {*wanted, self.valence}
+        sources = {
+            name: source.take(wanted)
+            for name, source in self.sources.items()
+            if not wanted.isdisjoint(source.ratings)
+        }
+        table = sources.get("table")
+        return replace(
+            self,
+            sources=sources,
+            tags=tags or (isinstance(table, RatingTable) and table.needs_tags),
+        )
+
+    def with_words(self, words: dict[str, float]) -> Self:
+        earlier = self.overrides.words if self.overrides else {}
+        return replace(self, overrides=Overrides(earlier | words, self.language)) if words else self
+
+    def pack(self) -> Packed:
+        return {
+            "language": self.language.pack(),
+            "sources": {name: source.pack() for name, source in self.sources.items()},
+            "valence": self.valence,
+            "tags": self.tags,
+            "words": list(self.overrides.words.items()) if self.overrides else [],
+        }
+
+    @classmethod
+    def unpack(cls, packed: Packed) -> Self:
+        sources = {name: SOURCES[name].unpack(part) for name, part in packed["sources"].items()}
+        language, valence = Language.unpack(packed["language"]), Rating.unpack(packed["valence"])
+        return cls(language, sources, valence, bool(packed["tags"])).with_words(
+            dict(packed["words"])
+        )

@@ -1,0 +1,182 @@
+"""Running a plan: every feature of every text, through one kernel."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sail.arrays import Floats, Ints, Keys, Records
+from sail.features.feature import (
+    FLAG_SHIFT,
+    KIND_SHIFT,
+    SELECTORS,
+    Feature,
+    Form,
+    Measure,
+    Span,
+    Statistic,
+)
+from sail.features.rater import Rated, Rater
+from sail.features.spans import find_spans
+from sail.kernel import kernel, step
+from sail.text.preprocess import term_keys
+from sail.text.tokens import Kind
+
+Summary = tuple[float, float, float, float, float]  # count, minimum, maximum, sum, sum of squares
+
+_ZERO, _INFINITY, _NAN = np.float32([0, np.inf, np.nan])
+_N_SPANS = len(Span)
+_EVIDENCE = sum(
+    1 << KIND_SHIFT + kind
+    for kind in set(Kind) - {Kind.LINK, Kind.MENTION, Kind.PUNCTUATION, Kind.SYMBOL}
+)
+
+
+class Measured(NamedTuple):
+    values: Floats  # texts x features; NaN where a text has nothing to measure
+    blank: Ints  # the texts with no evidence: nothing but links, mentions and punctuation
+
+
+class Plan:
+    """Features as rows of numbers. Those that read the same tokens share one pass over them."""
+
+    def __init__(self, features: Sequence[Feature], rater: Rater) -> None:
+        passes: dict[tuple[int, ...], int] = {}
+
+        def operand(measure: Measure) -> tuple[int, int]:
+            rating = measure.rating
+            read = rater.row[rating], rating.ngram - 1, SELECTORS[measure.selector], measure.span
+            return passes.setdefault(read, len(passes)), measure.statistic
+
+        rows = [(*operand(feature.a), *operand(feature.b), feature.form) for feature in features]
+        self._features = np.array(rows, np.int32).reshape(-1, 5)
+        self._passes = np.array(list(passes), np.int64).reshape(-1, 4)
+        spans = self._passes[:, 3]
+        spans = spans[(spans > Span.WHOLE) & (spans < Span.BEFORE_TARGET)]
+        self._cuts = np.unique(spans - 1 | 1)  # the first span of each pair
+        self._valence = rater.row[rater.valence]
+        self._but: Keys = term_keys(["but"], rater.language)[0]
+
+    def bounds(self, rated: Rated) -> Ints:
+        """Texts x spans x (first token, end); set for the spans that the features read."""
+        items, first = rated.tokens.items, rated.tokens.first
+        bounds = np.zeros((len(first) - 1, _N_SPANS, 2), np.int32)
+        find_spans(items, first, rated.values[self._valence], self._but, self._cuts, bounds)
+        if rated.segments is not None:
+            bounds[:, Span.BEFORE_TARGET :, 0] = rated.segments[:-1].reshape(-1, 3)
+            bounds[:, Span.BEFORE_TARGET :, 1] = rated.segments[1:].reshape(-1, 3)
+        return bounds
+
+    def measure(self, rated: Rated) -> Measured:
+        bounds, items = self.bounds(rated), rated.tokens.items
+        values = np.empty((len(bounds), len(self._features)), np.float32)
+        blank = np.empty(len(bounds), np.int64)
+        marks, summaries = (
+            np.empty(len(items), np.int64),
+            np.empty((len(self._passes), 5), np.float32),
+        )
+        n_blank = _measure(
+            items,
+            rated.values,
+            bounds,
+            self._passes,
+            self._features,
+            marks,
+            summaries,
+            values,
+            blank,
+        )
+        return Measured(values, blank[:n_blank])
+
+
+@step
+def _summarise(
+    ratings: Floats, marks: Ints, wanted: int, start: int, end: int, reach: int
+) -> Summary:
+    """Over the rated n-grams whose first token and last, ``reach`` on, have the wanted marks."""
+    count, low, high, total, squares = _ZERO, _INFINITY, -_INFINITY, _ZERO, _ZERO
+    for i in range(start, end - reach):
+        rating = ratings[np.uint64(i)]
+        selected = marks[np.uint64(i)] & marks[np.uint64(i + reach)] & wanted == wanted
+        rating = rating if selected else _NAN  # which fails every comparison below
+        low = rating if rating < low else low
+        high = rating if rating > high else high
+        count += np.float32(rating == rating)
+        rating = rating if rating == rating else _ZERO
+        total += rating
+        squares += rating * rating
+    return count, low, high, total, squares  # type: ignore[return-value]
+
+
+@step
+def _statistic(summary: Floats, statistic: int) -> float:
+    count, low, high, total, squares = summary[0], summary[1], summary[2], summary[3], summary[4]
+    if statistic == Statistic.SUM:
+        value = total
+    elif statistic == Statistic.COUNT:
+        value = count
+    elif count == 0:
+        value = _NAN
+    elif statistic == Statistic.MINIMUM:
+        value = low
+    elif statistic == Statistic.MAXIMUM:
+        value = high
+    elif statistic == Statistic.AMPLITUDE:
+        value = high if high >= -low else low
+    elif statistic == Statistic.MEAN:
+        value = total / count
+    elif statistic == Statistic.RANGE:
+        value = high - low
+    else:
+        variance = np.abs(squares - total * total / count) / count if high > low else _ZERO
+        value = variance if statistic == Statistic.VARIANCE else np.sqrt(variance)
+    return value
+
+
+@step
+def _joined(a: float, b: float, form: int) -> float:
+    if form == Form.NORMALISED:
+        return a / b if b != 0 else _NAN
+    if form == Form.SHIFT:
+        return a - b
+    if form == Form.TOTAL:
+        return a + b
+    return a if a < -b else -b
+
+
+@kernel
+def _measure(
+    items: Records,
+    ratings: Floats,
+    bounds: Ints,
+    passes: Ints,
+    features: Ints,
+    marks: Ints,
+    summaries: Floats,
+    values: Floats,
+    blank: Ints,
+) -> int:
+    n_blank = 0
+    for text in range(len(bounds)):
+        present = 0
+        for i in range(bounds[text, 0, 0], bounds[text, 0, 1]):
+            token = items[np.uint64(i)]
+            mark = 1 << token.tag | 1 << KIND_SHIFT + token.kind | token.flags << FLAG_SHIFT
+            marks[np.uint64(i)] = mark
+            present |= mark
+        blank[n_blank] = text
+        n_blank += present & _EVIDENCE == 0
+        for p in range(len(passes)):
+            row, reach, wanted, span = passes[p, 0], passes[p, 1], passes[p, 2], passes[p, 3]
+            start, end = bounds[text, span, 0], bounds[text, span, 1]
+            end = end if present & wanted == wanted else start  # most texts lack most tags
+            summary = _summarise(ratings[row], marks, wanted, start, end, reach)
+            for column in range(5):
+                summaries[p, column] = summary[column]
+        for f in range(len(features)):
+            value = _statistic(summaries[features[f, 0]], features[f, 1])
+            if features[f, 4] != Form.PLAIN:
+                other = _statistic(summaries[features[f, 2]], features[f, 3])
+                value = _joined(value, other, features[f, 4])
+            values[text, f] = value
+    return n_blank

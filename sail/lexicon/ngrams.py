@@ -1,0 +1,86 @@
+"""Weights of words and word pairs, which add to the ratings of a lexicon learned from labels."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from sail.archive import Packed, checked
+from sail.arrays import Floats, Ints, Keys, Records
+from sail.kernel import kernel
+from sail.lexicon.rating import Rating
+from sail.text.keys import MISSING, Index, Key, build_index, find, pair
+from sail.text.tokens import Flag, Tokens
+
+_UNDER_NEGATION = Key(0x6E65676174656421)
+MAX_WEIGHT = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class NgramWeights:
+    """A token gets its own weight and half that of each pair it is in. Negated, it is another word."""
+
+    ratings: tuple[Rating, ...]
+    keys: Keys
+    weights: Floats  # keys x ratings
+
+    @cached_property
+    def _index(self) -> Index:
+        return build_index(self.keys)
+
+    def rate(self, tokens: Tokens, values: Floats, rows: Ints) -> None:
+        found = ngram_keys(tokens)
+        _add(found, self._index, self.weights, values, rows)
+
+    def take(self, wanted: Collection[Rating]) -> Self:
+        kept = [r for r, rating in enumerate(self.ratings) if rating in wanted]
+        ratings = tuple(self.ratings[r] for r in kept)
+        return replace(self, ratings=ratings, weights=np.ascontiguousarray(self.weights[:, kept]))
+
+    def pack(self) -> Packed:
+        return {
+            "ratings": self.ratings,
+            "keys": self.keys,
+            "weights": self.weights.astype(np.float16),
+        }
+
+    @classmethod
+    def unpack(cls, packed: Packed) -> Self:
+        ratings = tuple(map(Rating.unpack, packed["ratings"]))
+        keys = checked(packed["keys"], np.uint64, (None,))
+        shape, bounds = (len(keys), len(ratings)), (-MAX_WEIGHT, MAX_WEIGHT)
+        return cls(
+            ratings, keys, checked(packed["weights"], np.float16, shape, bounds).astype(np.float32)
+        )
+
+
+def ngram_keys(tokens: Tokens) -> Keys:
+    """Tokens x 2: the key of each token, and of the pair that it ends (0 at a text's start)."""
+    keys = np.empty((len(tokens.items), 2), np.uint64)
+    _key_ngrams(tokens.items, tokens.first, keys)
+    return keys
+
+
+@kernel
+def _key_ngrams(items: Records, first: Ints, keys: Keys) -> None:
+    for text in range(len(first) - 1):
+        for i in range(first[text], first[text + 1]):
+            key = items[i].key
+            keys[i, 0] = key ^ _UNDER_NEGATION if items[i].flags & Flag.NEGATED else key
+            keys[i, 1] = pair(items[i - 1].key, key) if i > first[text] else Key(0)
+
+
+@kernel
+def _add(keys: Keys, index: Index, weights: Floats, values: Floats, rows: Ints) -> None:
+    for i in range(len(keys)):
+        word, bigram = find(index, keys[i, 0]), find(index, keys[i, 1])
+        if word != MISSING:
+            for r in range(len(rows)):
+                values[rows[r], i] += weights[word, r]
+        if bigram != MISSING and keys[i, 1]:
+            for r in range(len(rows)):
+                half = weights[bigram, r] * np.float32(0.5)
+                values[rows[r], i - 1] += half
+                values[rows[r], i] += half

@@ -1,0 +1,51 @@
+"""Folds for cross-validation that no duplicate text, and no group, straddles."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from sail.arrays import Ints
+from sail.errors import SailError
+from sail.text.batch import Batch, Texts, as_batch
+from sail.text.fingerprint import fingerprints
+
+
+def folds(
+    texts: Texts | Batch,
+    labels: ArrayLike,
+    n: int,
+    groups: Iterable[object] | None = None,
+    seed: int = 0,
+) -> Ints:
+    """Each row's fold, from 0 to ``n - 1``, with the classes spread evenly."""
+    unit = units(as_batch(texts), groups)
+    if (found := unit.max(initial=-1) + 1) < n:
+        what = "distinct texts" if groups is None else "groups"
+        raise SailError(f"{n} folds need at least {n} {what}, but there are {found}.")
+    return deal(unit, np.unique(np.asarray(labels), return_inverse=True)[1], n, seed)
+
+
+def deal(unit: Ints, y: Ints, n: int, seed: int) -> Ints:
+    sizes = np.bincount(unit)
+    unit_class = np.empty(len(sizes), np.int64)
+    unit_class[unit] = y
+    # Like cards, class by class and the largest first.
+    chance = np.random.default_rng(seed).random(len(sizes))
+    fold = np.empty(len(sizes), np.int64)
+    fold[np.lexsort((chance, -sizes, unit_class))] = np.arange(len(sizes)) % n
+    return fold[unit]
+
+
+def units(batch: Batch, groups: Iterable[object] | None) -> Ints:
+    """Number the sets of rows that must stay together."""
+    text = np.unique(fingerprints(batch), return_inverse=True)[1]
+    if groups is None:
+        return text
+    group = np.unique([str(group) for group in groups], return_inverse=True)[1]
+    if len(group) != len(text):
+        raise SailError(f"There are {len(text):,} texts but {len(group):,} groups.")
+    links = coo_array((np.ones(len(text)), (text, len(text) + group)), shape=(2 * len(text),) * 2)
+    return np.unique(connected_components(links, directed=False)[1][text], return_inverse=True)[1]
