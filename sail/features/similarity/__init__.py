@@ -1,0 +1,1 @@
+"""Similarity to training tweets, as features (section 2.3 of the paper)."""
