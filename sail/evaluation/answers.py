@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from sail.arrays import Bools, Floats, Ints
 from sail.errors import SailError
 from sail.explanation.explanation import Explanation
+from sail.files.cells import POLARITIES, spelling
 from sail.text.batch import Texts, as_batch
 
 if TYPE_CHECKING:
@@ -45,6 +46,11 @@ class Answers:
             explained = model.explain_many(*select(self.texts, self.spans, asked))
             found.update(zip(asked.tolist(), explained, strict=True))
         return [found[row] for row in rows]
+
+    def respelled(self) -> "Answers":
+        """With classes such as ``POS`` named as they are once a labelled file is read."""
+        names = [POLARITIES.get(spelling(name), name) for name in self.classes]
+        return replace(self, classes=names) if len(set(names)) == len(names) else self
 
     def among(self, names: ArrayLike) -> "Answers":
         """The answers when the model must choose one of these classes."""

@@ -9,7 +9,7 @@ import pyarrow as pa
 from sail.atomic import replacing
 from sail.errors import SailError
 from sail.files.arrow import as_text
-from sail.files.cells import ANSWERS, POLARITIES, spelling
+from sail.files.cells import ANSWERS, POLARITIES, is_value, spelling
 from sail.files.labelled import read_table
 from sail.files.labels import class_names
 from sail.files.names import POLARITY, Role, choose, listed, matching
@@ -47,10 +47,12 @@ def read_predictions(
 ) -> list[str]:
     """The predicted class of each of ``ids``: by id where the file has them all, else in order."""
     table = read_table(Source(path))
-    columns = {name: as_text(table[name]).fill_null("").to_pylist() for name in table.column_names}
     known = {spelling(name): name for name in classes} | (
         ANSWERS if task == "sarcasm" else POLARITIES
     )
+    if table.num_columns == 1 and not is_value(first := str(table[0][0])):
+        table = table.slice(spelling(first) not in known)  # a header of any name
+    columns = {name: as_text(table[name]).fill_null("").to_pylist() for name in table.column_names}
     worded = [name for name, cells in columns.items() if {*map(spelling, {*cells})} <= {*known}]
     if column or matching(table.column_names, PREDICTION):
         column = choose(table.column_names, PREDICTION, column, str(path))

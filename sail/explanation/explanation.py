@@ -1,6 +1,5 @@
 """An explanation as text, in colour, as JSON and as HTML."""
 
-import io
 import math
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -68,7 +67,7 @@ class Explanation(Account):
             remarks.append(("Contrast", f"{before} against {after}"))
         remarks.append(("Tree", " → ".join(self.path) or "a single leaf"))
         if self.strength is not None:
-            remarks.append(("SentiStrength", _trace(self.strength)))
+            remarks.append(("SentiStrength", str(self.strength)))
         return remarks
 
     def to_dict(self) -> dict[str, Any]:
@@ -116,11 +115,9 @@ class Explanation(Account):
         )
 
     def __str__(self) -> str:
-        from rich.console import Console
+        from sail.explanation.terminal import plain
 
-        page = io.StringIO()
-        Console(file=page, width=100, color_system=None, force_jupyter=False).print(self)
-        return "\n".join(line.rstrip() for line in page.getvalue().splitlines())
+        return plain(self)
 
     __repr__ = __str__
 
@@ -147,12 +144,3 @@ def _sentence(reason: Reason) -> str:
 
 def _value(reason: Reason) -> str:
     return "none" if reason.value is None else f"{reason.value:.3g}"
-
-
-def _trace(trace: Any) -> str:
-    steps = []
-    for word in trace.words:
-        strengths = [f"{each:+.3g}" for each in (word.positive, word.negative) if abs(each) > 1]
-        rules = [f"({', '.join(word.rules)})"] if word.rules else []
-        steps.append(" ".join([word.text, *strengths, *rules]))
-    return "; ".join([f"{trace.positive:+} and {trace.negative:+}", *steps])

@@ -1,6 +1,6 @@
 """Tables for a terminal, in which nothing that a user wrote acts as markup or a control code."""
 
-import sys
+import io
 from collections.abc import Iterable, Sequence
 
 from rich import box
@@ -8,6 +8,7 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+WIDTH = 120
 # Control codes, and the marks that reverse the direction of what follows. One character stands in
 # for each, so offsets hold.
 _UNSAFE = [*range(0x20), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A)]
@@ -31,10 +32,20 @@ def table(header: Sequence[object], rows: Iterable[Sequence[object]], names: int
     return made
 
 
+def plain(part: RenderableType) -> str:
+    """Without colour, and the same whatever the size of the terminal."""
+    page = io.StringIO()
+    Console(file=page, width=WIDTH, color_system=None, force_jupyter=False).print(part)
+    return "\n".join(line.rstrip() for line in page.getvalue().splitlines())
+
+
 def show(parts: Iterable[RenderableType]) -> None:
-    """Print with an empty line between the parts. A pipe gets wide lines, so that none is cut."""
-    console = Console(highlight=False, width=None if sys.stdout.isatty() else 200)
+    """Print with an empty line between the parts."""
+    console = Console()
     for number, part in enumerate(parts):
         if number:
-            console.line()
-        console.print(part)
+            print()
+        if console.is_terminal:
+            console.print(part)
+        else:
+            print(plain(part))
