@@ -24,7 +24,7 @@ FORMAT_VERSION = 1
 MAX_BYTES = 2 << 30
 MAX_JSON_BYTES = 64 << 20
 _DOCUMENT = "sail.json"
-_DAMAGE = (
+DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, tokenize.TokenError, SyntaxError, EOFError),
     *(OSError, RuntimeError, MemoryError, ValueError, LookupError, TypeError, AttributeError),
     ArithmeticError,
@@ -71,7 +71,7 @@ def read(path: str | os.PathLike[str], kind: str, unpack: Callable[[Packed], Sav
                 return unpack(_contents(archive, kind))
         except SailError as error:
             raise SailError(f"{path} {error}") from None
-        except _DAMAGE as error:
+        except DAMAGE as error:
             cause = " ".join(str(error).split())[:100]
             raise SailError(f"{path} is damaged, or is not a sail {kind} ({cause}).") from None
 
@@ -112,7 +112,7 @@ def checked(
     shape: tuple[int | None, ...],
     within: tuple[float, float] | None = None,
 ) -> NDArray[Any]:
-    """``array``, if it has this type and shape (None: any size) and lies ``within``, ends included."""
+    """``array``, if it has this type and shape (None: any size) and lies ``within`` the ends."""
     if not isinstance(array, np.ndarray) or array.dtype != dtype or array.ndim != len(shape):
         raise ValueError("an array has the wrong type")
     if any(want not in (None, have) for want, have in zip(shape, array.shape, strict=True)):

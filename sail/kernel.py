@@ -13,7 +13,7 @@ from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+_OPTIONS: Any = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
 
 def kernel(function: Function) -> Function:
@@ -28,3 +28,9 @@ def step(function: Function) -> Function:
     """Compile a function that only kernels call, inlined where they call it."""
     # Under njit it would compile once more for each literal argument that a caller passes.
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def summing_step(function: Function) -> Function:
+    """A step that may add its floats in any order, which lets the processor add many at once."""
+    options = _OPTIONS | {"fastmath": {"reassoc", "contract"}}
+    return cast(Function, register_jitable(forceinline=True, **options)(function))

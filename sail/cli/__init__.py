@@ -1,13 +1,23 @@
 """The ``sail`` command. These modules handle arguments only, and import the rest when run."""
 
-import pkgutil
 import sys
-from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from sail.cli._process import announce_compiling, running
+from sail import __version__
+from sail.cli import (
+    ablate,
+    classify,
+    evaluate,
+    explain,
+    inspect,
+    lexicon,
+    optimise,
+    strength,
+    train,
+)
+from sail.cli._process import announce_compiling, hide_pandas, running
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -20,9 +30,7 @@ app = typer.Typer(
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print(f"sail {version('sail-sentiment')}")
+        print(f"sail {__version__}")
         raise typer.Exit
 
 
@@ -38,15 +46,16 @@ def _sail(
         announce_compiling()
 
 
-for _found in pkgutil.iter_modules(__path__):
-    if not _found.name.startswith("_"):
-        _module = import_module(f"sail.cli.{_found.name}")
-        if hasattr(_module, "app"):
-            app.add_typer(_module.app, name=_found.name)
-        elif hasattr(_module, _found.name):
-            app.command()(getattr(_module, _found.name))
+for _command in (
+    *(classify.classify, train.train, evaluate.evaluate, explain.explain, inspect.inspect),
+    *(ablate.ablate, strength.strength, optimise.optimise),
+):
+    app.command()(_command)
+app.add_typer(lexicon.app, name="lexicon")
 
 
 def main() -> None:
+    if sys.argv[1:2] in (["classify"], ["strength"]):
+        hide_pandas()
     with running():
         app(prog_name="sail")

@@ -64,6 +64,18 @@ def _one_line(error: Exception) -> str:
     return str(error)
 
 
+def hide_pandas() -> None:
+    """PyArrow imports pandas if it can, which would be a third of the time for one text."""
+
+    class Refusal:
+        @staticmethod
+        def find_spec(name: str, *_: Any) -> None:
+            if name == "pandas":
+                raise ModuleNotFoundError("sail does without pandas", name=name)
+
+    sys.meta_path.insert(0, Refusal)
+
+
 def announce_compiling() -> None:
     """Explain the wait, once, if Numba has to compile."""
     from numba.core import event

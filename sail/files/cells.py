@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 
 POLARITIES = {
     **dict.fromkeys(["negative", "neg"], "negative"),
@@ -30,6 +31,7 @@ def number(cell: str) -> float | None:
 
 def spelling(cell: str) -> str:
     """A label without its letter case, quotes and spaces; a number in its shortest form."""
+    cell = unicodedata.normalize("NFKC", cell)
     if (value := number(cell)) is not None:
         return f"{value + 0:.15g}"
     return re.sub(r"[\s_]+", "-", cell.strip().strip("\"'.").casefold())

@@ -1,14 +1,18 @@
 """From chunks of bytes in any encoding to blocks of UTF-8 lines."""
 
 import codecs
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
+
+import numpy as np
 
 from sail.errors import SailError
 from sail.files.limits import check_record
 from sail.files.rows import Tally
 from sail.files.sources import CutShortError
 
+UNDECODED = re.compile("[\udc80-\udcff]")  # what surrogateescape makes of bad bytes
 NOT_UTF8 = "it is not UTF-8 (name the file's encoding with --encoding)"
 _USUAL = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 
@@ -47,6 +51,11 @@ def _detect(chunk: bytes, tally: Tally) -> str:
     return encoding
 
 
+def count_byte(data: bytes, byte: bytes) -> int:
+    """As ``bytes.count``, but faster, and without holding up the threads that score."""
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(byte)))
+
+
 def whole_lines(chunks: Iterable[bytes], tally: Tally) -> Iterator[tuple[int, bytes]]:
     """Blocks that end with a line, each with the number of its first line."""
     line, size = 1, 0
@@ -62,7 +71,7 @@ def whole_lines(chunks: Iterable[bytes], tally: Tally) -> Iterator[tuple[int, by
             if end:
                 check_record(tally.name, line, size + chunk.find(b"\n"))
                 yield line, b"".join([*held, memoryview(chunk)[:end]])
-                line += chunk.count(b"\n")
+                line += count_byte(chunk, b"\n")
                 held, size = [], 0
             held.append(chunk[end:])
             size += len(chunk) - end

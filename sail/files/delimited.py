@@ -4,20 +4,21 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
 from sail.files.arrow import split_lines
 from sail.files.cells import DATE
-from sail.files.decoding import NOT_UTF8
-from sail.files.dialect import NO_SEPARATOR, Dialect, Record, records, sniff
+from sail.files.decoding import NOT_UTF8, UNDECODED, count_byte
+from sail.files.dialect import FENCE, NO_SEPARATOR, Dialect, Record, records, sniff
 from sail.files.header import SAMPLE_ROWS, Header, width_of
 from sail.files.limits import MAX_RECORD_BYTES, check_columns
 from sail.files.names import TEXT, matching
 from sail.files.rows import Block, Tally
 
-_UNDECODED = re.compile("[\udc80-\udcff]")
+_SELDOM_QUOTED = ("\t", NO_SEPARATOR)
 
 
 def text_lines(block: bytes, errors: str = "surrogateescape") -> list[str]:
@@ -46,7 +47,7 @@ def read_delimited(
             final = last or len(block) > MAX_RECORD_BYTES
             parsed, held = _parse_flawed(block, dialect, header, start, final, tally)
         if held:
-            start += block.count(b"\n") - held.count(b"\n")
+            start += count_byte(block, b"\n") - held.count(b"\n")
         yield Block(without_non_rows(parsed, header.given), semeval=dialect.semeval)
 
 
@@ -55,7 +56,7 @@ def without_non_rows(table: pa.Table, given: bool) -> pa.Table:
     blank = repeat = None
     for name, column in zip(table.column_names, table.columns, strict=True):
         if blank is None or pc.any(blank).as_py():
-            empty = pc.or_(pc.equal(column, ""), pc.utf8_is_space(column))
+            empty = pc.or_(pc.equal(column, ""), pc.ascii_is_space(column))
             blank = empty if blank is None else pc.and_(blank, empty)
         if repeat is None or pc.any(repeat).as_py():
             same = pc.equal(column, name)
@@ -99,18 +100,18 @@ def _end_of_records(block: bytes, separator: str) -> int:
     pattern = rf"\A(?:{cell}(?:{between}|\r?\n))*\z"
 
     def sound(end: int) -> bool:
-        return bool(pc.match_substring_regex(pa.scalar(block[:end]), pattern).as_py())
+        buffers = [None, pa.py_buffer(np.array([0, end], np.int32)), pa.py_buffer(block)]
+        whole = pa.Array.from_buffers(pa.binary(), 1, buffers)
+        return bool(pc.match_substring_regex(whole, pattern).true_count)
 
-    if sound(len(block)):
-        return len(block)
-    # The block may end inside a text of several lines, whose record starts after an even count.
-    end, count = len(block), 0
+    # A block may end inside a text of several lines. Its record starts after an even count.
+    end, quotes = len(block), count_byte(block, b'"')
     for _ in range(100):
+        if quotes % 2 == 0:
+            break
         start = block.rfind(b"\n", 0, max(end - 1, 0)) + 1
-        end, count = start, count + block.count(b'"', start, end)
-        if count % 2:
-            return end if sound(end) else 0
-    return 0
+        end, quotes = start, quotes - block.count(b'"', start, end)
+    return next((end for end in dict.fromkeys([end, len(block)]) if end and sound(end)), 0)
 
 
 def _parse_flawed(
@@ -124,28 +125,30 @@ def _parse_flawed(
             held = "".join(lines[record.start :])
             break
         cells = record.cells
-        if width_of(cells) > width and text_at == width - 1 and dialect.separator in "\t\x1f":
+        if width_of(cells) > width and text_at == width - 1 and dialect.separator in _SELDOM_QUOTED:
             surplus = cells[text_at : width_of(cells)]
             if dialect.semeval and DATE.fullmatch(surplus[-1]):  # as a few rows of 2016 have
                 surplus.pop()
             cells[text_at:] = [dialect.separator.join(surplus)]
-        if flaw := _flaw(record, lines, width, text_at):
+        if width > 1 and lines[record.start].rstrip() == FENCE:
+            continue
+        cut = not lines[record.stop - 1].endswith("\n")
+        if flaw := _flaw(record, dialect, cut, width, text_at):
             tally.damage(f"line {line + record.start}", flaw)
         else:
             rows.append(cells[:width] + [""] * (width - len(cells)))
     return as_table(rows, header.names), held.encode(errors="surrogateescape")
 
 
-def _flaw(record: Record, lines: list[str], width: int, text_at: int) -> str | None:
+def _flaw(record: Record, dialect: Dialect, cut: bool, width: int, text_at: int) -> str | None:
     cells = record.cells
-    cut = not lines[record.stop - 1].endswith("\n")
-    if record.open_quote and (cut or len(cells) != width) and not any("\t" in x for x in lines[:1]):
+    if record.open_quote and dialect.separator not in _SELDOM_QUOTED:
         return "it opens a quote that is never closed"
     if width_of(cells) > width:
         return f"it has {width_of(cells)} cells, not {width} (quote a text that has separators)"
     if len(cells) < width and width_of(cells) and (cut or len(cells) <= text_at):
         return f"it has only {len(cells)} of {width} cells"
-    return NOT_UTF8 if _UNDECODED.search("".join(cells)) else None
+    return NOT_UTF8 if UNDECODED.search("".join(cells)) else None
 
 
 def as_table(rows: list[list[str]], names: list[str]) -> pa.Table:

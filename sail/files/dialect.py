@@ -12,6 +12,7 @@ from sail.files.names import TEXT, matching
 
 SEPARATORS = "\t,;|"
 NO_SEPARATOR = "\x1f"
+FENCE = "```"  # around a table that was copied from a chat or a README
 
 
 class Dialect(NamedTuple):
@@ -34,19 +35,22 @@ class Record(NamedTuple):
 def records(lines: Sequence[str], dialect: Dialect, width: int = 0) -> Iterator[Record]:
     """Parse lines by the rules of CSV. Where their quotes break the rules, they are just text."""
     csv.field_size_limit(max(MAX_RECORD_BYTES, csv.field_size_limit()))
-    separator, start = dialect.separator, 0
+    separator, start, doubted = dialect.separator, 0, 0
     while start < len(lines):
         stop, open_quote = start + 1, False
         cells = lines[start].rstrip("\r\n").split(separator)
         if dialect.padded or (dialect.quoted and '"' in lines[start]):
-            rest = (lines[at] for at in range(start, len(lines)))
+            # Lines that a stray quote has run over get a short reach, or time would be quadratic.
+            reach = min(start + 20, len(lines)) if start < doubted else len(lines)
+            rest = (lines[at] for at in range(start, reach))
             reader = csv.reader(
                 rest, delimiter=separator, skipinitialspace=dialect.padded, strict=True
             )
             try:
                 parsed = next(reader)
             except csv.Error as error:
-                open_quote = "end of data" in str(error)
+                open_quote = "end of data" in str(error) and reach == len(lines)
+                doubted = max(doubted, start + reader.line_num)
                 cells = _leniently(lines[start], dialect, cells, width)
             else:
                 # In files of tabs, one tweet may open a quote and a later one happen to close it.
@@ -70,7 +74,7 @@ def sniff(lines: Sequence[str], table: bool, wanted: Sequence[str]) -> tuple[Dia
 
     Unless the file is known to be a ``table``, it takes a header or SemEval's layout to be one.
     """
-    lines = lines[: 2 * SAMPLE_ROWS]
+    lines = ["\n" if line.startswith(FENCE) else line for line in lines[: 2 * SAMPLE_ROWS]]
     semeval = Dialect("\t", quoted=False, semeval=True)
     if "\t" in "".join(lines):
         header, agreement = _try(lines, semeval, wanted)
@@ -85,6 +89,8 @@ def sniff(lines: Sequence[str], table: bool, wanted: Sequence[str]) -> tuple[Dia
         dialect = Dialect(separator, padded=_is_padded(lines, separator))
         header, agreement = _try(lines, dialect, wanted)
         if len(header.names) < 2:
+            if table and all(line.rstrip("\r\n")[-1:] in separator for line in lines):
+                return dialect, header
             continue
         named = header.known >= 2 or (header.given and table and header.known >= 1)
         if not table:

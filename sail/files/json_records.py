@@ -1,8 +1,8 @@
 """JSON records as tables.
 
-Python reads the first block, and any that is damaged or brings a new field. That gives a schema,
-under which Arrow reads the others. Left to infer one, Arrow would turn some texts into dates and
-round long ids.
+Python reads the first lines, and any block that is damaged or brings a new field. That gives a
+schema, under which Arrow reads the rest. Left to infer one, Arrow would turn some texts into dates
+and round long ids.
 """
 
 import json
@@ -25,6 +25,7 @@ from sail.files.sources import ARCHIVED_TWEETS, Source
 from sail.files.wrappers import Archive, Json, unwrap
 
 NOT_A_POST = "not a post"
+_SAMPLE_BYTES = 1 << 16
 _START = re.compile(rb'\s*(window\.YTD\.|(\[\s*)?\{\s*"[^"\n]*"\s*:)')
 _ONE_A_LINE = re.compile(rb"\s*\{[^\n]*\}[ \t\r,]*(\n|\Z)")
 
@@ -55,6 +56,9 @@ def read_json(source: Source, head: bytes, rest: Iterator[bytes], tally: Tally) 
             yield from tabulate(values)
         return
     for line, block in whole_lines(chunks, tally):
+        if not schema.names and (sample := block.find(b"\n", _SAMPLE_BYTES) + 1):
+            yield from tabulate(line_values(block[:sample], line, tally))
+            line, block = line + block.count(b"\n", 0, sample), block[sample:]
         if parsed := _parse_regular(block, schema):
             yield parsed
         else:
@@ -65,7 +69,7 @@ def _parse_regular(block: bytes, schema: pa.Schema) -> Block | None:
     if not schema.names:
         return None
     try:
-        lines = pc.ascii_trim_whitespace(split_lines(block).cast(pa.string()))
+        lines = pc.ascii_trim_whitespace(split_lines(block).view(pa.string()))
         objects = pc.and_(pc.starts_with(lines, '{"'), pc.ends_with(lines, "}"))
         if objects.false_count:
             if objects.false_count > pc.equal(lines, "").true_count:

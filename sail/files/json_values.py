@@ -7,14 +7,13 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from sail.errors import SailError
-from sail.files.decoding import NOT_UTF8
+from sail.files.decoding import NOT_UTF8, UNDECODED
 from sail.files.limits import MAX_DEPTH, check_record
 from sail.files.rows import Tally
 from sail.files.sources import CutShortError
 
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)
-_BETWEEN = re.compile(r"(?:[\s,;\[\]\ufeff]+|window\.YTD\.[\w.]+\s*=)*+")
-_UNDECODED = re.compile("[\udc80-\udcff]")
+_BETWEEN = re.compile(r"(?:[\s,;\[\]\ufeff]+|window\.YTD\.[\w.]+\s*=|(?://|#|```).*\n|```\Z)*+")
 _TOO_DEEP = f"it nests deeper than the limit of {MAX_DEPTH} levels"
 
 
@@ -29,7 +28,7 @@ def line_values(block: bytes, first_line: int, tally: Tally) -> list[Value]:
     values = []
     for line, text in enumerate(block.decode(errors="surrogateescape").split("\n"), first_line):
         text = text.strip(" \t\r,\ufeff")
-        while text:
+        while text and not text.startswith(("//", "#", "```")):
             try:
                 value, end = _DECODER.raw_decode(text)
             except (ValueError, RecursionError) as error:
@@ -99,7 +98,7 @@ def _next_record(text: str, at: int) -> int:
 
 
 def _checked(found: Value, tally: Tally) -> list[Value]:
-    if not found.text.isascii() and _UNDECODED.search(found.text):
+    if not found.text.isascii() and UNDECODED.search(found.text):
         tally.damage(f"line {found.line}", NOT_UTF8)
     elif found.text.count("{") + found.text.count("[") > MAX_DEPTH and _too_deep(found.value):
         tally.damage(f"line {found.line}", _TOO_DEEP)

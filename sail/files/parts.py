@@ -67,10 +67,10 @@ def _recipe(source: Source, settings: str) -> str | None:
     return hashlib.sha256(ascii((settings, input_, found.st_ctime_ns)).encode()).hexdigest()
 
 
-def remove_drafts(parts: list[Part]) -> None:
+def remove_drafts(results: list[Path]) -> None:
     """Remove what a killed process had begun of these results."""
-    names = {part.path.with_name(part.path.name[:100]) for part in parts}
-    for folder in {part.path.parent for part in parts}:
+    names = {path.with_name(path.name[:100]) for path in results}
+    for folder in {path.parent for path in results}:
         for draft in folder.glob(f".*.{'[0-9a-f]' * 8}.part"):
             if folder / draft.name[1 : -len(".12345678.part")] in names:
                 draft.unlink(missing_ok=True)

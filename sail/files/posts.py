@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sail.arrays import Bools
-from sail.files.arrow import as_text, child, is_list, joined, lookup, mask, rewrite
+from sail.files.arrow import as_text, child, is_list, joined, lookup, mask, raw_bytes, rewrite
 from sail.files.names import ID, TEXT, choose, key, matching
 from sail.files.rows import Block
 
@@ -73,18 +73,26 @@ def find_texts(block: Block, wanted: str | None, where: str) -> tuple[pa.Array, 
 def _cleaned(texts: pa.Array, block: Block) -> pa.Array:
     """Undo what a format does to a text, except for HTML entities, which the tokeniser reads."""
     names = set(block.table.column_names)
-    if block.semeval:
+    keys = set(map(key, names))
+    if block.records is None and keys & {"twarcversion", "referencedtweetsretweetedid"}:
+        return pc.replace_substring(texts, r"\n", "\n")
+    if block.records is None and _has_escapes(texts):
+        # SemEval's two escapes outlive its layout, in files that people have saved again.
         texts = pc.replace_substring(pc.replace_substring(texts, r"\u002c", ","), r"\u2019", "’")
+    if block.semeval:
         return rewrite(texts, r'\\|^\s*"', _from_semeval)
     if block.records is None and any(name.startswith("sail_") for name in names):
         texts = pc.replace_substring_regex(texts, r"^'([=+\-@])", r"\1")  # our guard, in CSV
     if names & _MASTODON:
         return rewrite(texts, "<", _from_html)
-    if block.records is None and {"__twarc.version", "referenced_tweets.retweeted.id"} & names:
-        return pc.replace_substring(texts, r"\n", "\n")
-    if "textid" in map(key, names):  # Kaggle's sentiment extraction
+    if "textid" in keys:  # Kaggle's sentiment extraction
         return pc.replace_substring(texts, "`", "'")
     return texts
+
+
+def _has_escapes(texts: pa.Array) -> bool:
+    data = np.frombuffer(raw_bytes(texts), np.uint8)
+    return ord("u") in data[np.flatnonzero(data[:-1] == ord("\\")) + 1]
 
 
 def _from_semeval(text: str) -> str:

@@ -75,13 +75,14 @@ class Source(NamedTuple):
             packed = _Counted(file)
             stream: Any = io.BufferedReader(packed, 1 << 16)
             pieces: list[bytes] = []
-            size = total = 0
+            size, total, step = 0, 0, BLOCK_BYTES
             try:
                 head = stream.peek()
                 for magic, unpack in _UNPACKERS.items():
                     if re.match(magic, head):
                         stream, pipe = stack.enter_context(unpack(stream)), None
-                while piece := stream.read1(1 << 16):
+                        step = 1 << 16  # a break in the stream costs the step that it falls in
+                while piece := stream.read1(step):
                     pieces.append(piece)
                     size, total = size + len(piece), total + len(piece)
                     check_ratio(str(self), packed.count, total)
@@ -113,17 +114,16 @@ STDIN = Source(Path("-"))
 
 
 class _Counted(io.RawIOBase):
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, file: Any) -> None:
         self.file, self.count = file, 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self.file.read(len(buffer))
-        buffer[: len(data)] = data
-        self.count += len(data)
-        return len(data)
+        size = int(self.file.readinto(buffer))
+        self.count += size
+        return size
 
 
 def plain_name(path: PurePath) -> PurePath:

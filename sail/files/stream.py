@@ -37,6 +37,8 @@ def to_file(
     check_not_input([path] if path else [], map(_file_of, sources))
     steady = len(sources) == 1 and _is_steady(sources[0])
     lasting = path is not None and (path.is_file() or not path.exists())
+    if path and lasting:
+        remove_drafts([path])
     with ExitStack() as stack:
         write = _to_each(*watchers, stack.enter_context(writing(path, format, steady)))
         if not spread and (len(sources) == 1 or not lasting):
@@ -68,7 +70,7 @@ def to_folder(
     """Write one file per input. Those already done are skipped, and the watchers miss them."""
     parts = _planned(job, sources, folder, format, spread, redo)
     make(job, parts, threads, _to_each(*watchers), redo)
-    remove_drafts(parts)
+    remove_drafts([part.path for part in parts])
 
 
 def make(

@@ -92,7 +92,7 @@ def read_cells(path: str | os.PathLike[str], encoding: str | None = None) -> Cel
 
 
 def _is_comment(row: list[str]) -> bool:
-    return bool(re.match(r"#+(\s|$)", row[0])) and not (row[0] == "#" and _scored(row))
+    return bool(re.match(r"#+(\s|$)|```", row[0])) and not (row[0] == "#" and _scored(row))
 
 
 def _is_header(row: list[str]) -> bool:
@@ -115,17 +115,13 @@ def _rows(source: Source, encoding: str | None) -> list[tuple[int, list[str]]]:
     blocks = whole_lines(as_utf8(chunks, encoding, tally), tally)
     lines = [line for _, block in blocks for line in text_lines(block, "replace")]
     sample = [line for line in lines if not line.startswith("# ")][:_SAMPLE]
-    # Where several fit, the earlier wins: "fine;1,5" has a semicolon and "fine 1,5" a space.
-    separator = max("\t;| ,:=", key=lambda s: sum(_scored(_split(line, s)) for line in sample))
-    if separator in " ," and any(
-        re.search(r",\s+\S+\s*$", line) for line in sample if _scored(_split(line, ","))
-    ):
-        separator = ","
-    elif separator == " " and all(
-        re.search(r"[:=]\s+\S+\s*$", line) for line in sample if _scored(_split(line, " "))
-    ):
-        separator = max(":=", key=lambda s: sum(_scored(_split(line, s)) for line in sample))
+    separator = max("\t;|,:= ", key=lambda tried: sum(_fits(line, tried) for line in sample))
     return [(at, _split(line, separator)) for at, line in enumerate(lines, 1)]
+
+
+def _fits(line: str, separator: str) -> bool:
+    decimal_comma = separator == "," and re.fullmatch(r"[^,]*\s[-+−]?\d+,\d+\s*", line[-200:])
+    return separator in line and _scored(_split(line, separator)) and not decimal_comma
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -136,6 +132,6 @@ def _split(line: str, separator: str) -> list[str]:
         return next(records([line], Dialect(separator, padded=separator + " " in line))).cells
     # People who type a list mix tabs and spaces.
     found = _SPACES.fullmatch(line.strip()) if len(line) < 1000 else None
-    if found and (separator == " " or (separator == "\t" and number(found[2]) is not None)):
+    if found and separator in " \t" and (separator == " " or number(found[2]) is not None):
         return [re.sub(r'^"(.+)"$', r"\1", found[1]), found[2]]
     return [line]

@@ -1,5 +1,6 @@
 """Each output format. A writer is a context that gives a function to call with each batch."""
 
+import io
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -114,7 +115,8 @@ def parquet(file: IO[bytes], schema: pa.Schema) -> Iterator[WriteTable]:
         if size > _ROW_GROUP_BYTES:
             flush()
 
-    with pyarrow.parquet.ParquetWriter(file, schema, use_dictionary=["sail_label"]) as writer:
+    options = {"compression": "zstd", "compression_level": 1, "use_dictionary": ["sail_label"]}
+    with pyarrow.parquet.ParquetWriter(file, schema, **options) as writer:
         yield write
         flush()
 
@@ -156,7 +158,8 @@ def workbook(file: IO[bytes], schema: pa.Schema) -> Iterator[WriteTable]:
             write_row(values)
 
     with TemporaryDirectory() as scratch:
-        book = Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        packed = io.BytesIO()  # a zip file that meets a full disk cannot be closed quietly
+        book = Workbook(packed, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         sheet = book.add_worksheet("sail")
         sheet.freeze_panes(1, 0)
         for name in [*matching(schema.names, TEXT), "sail_text"]:
@@ -168,6 +171,7 @@ def workbook(file: IO[bytes], schema: pa.Schema) -> Iterator[WriteTable]:
             book.close()
         except FileCreateError as error:
             raise error.args[0] from None
+    file.write(packed.getbuffer())
 
 
 def _cells(column: pa.ChunkedArray) -> list[Any]:

@@ -14,6 +14,7 @@ class StandIn:
 
     def columns(self, texts, spans=None, top_words=0):
         texts = texts.to_pylist() if hasattr(texts, "to_pylist") else list(texts)
+        texts = [text if isinstance(text, str) else "" for text in texts]
         if spans is not None:
             texts = [text[start:end] for text, (start, end) in zip(texts, spans, strict=True)]
         for text in texts:

@@ -1,0 +1,80 @@
+"""``sail strength``."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from sail.cli import _options as shared
+
+if TYPE_CHECKING:
+    from sail.strength.model import StrengthModel
+
+DataOption = Annotated[
+    Path | None,
+    Option(metavar="DIR", help="A SentiStrength data folder. Default: the bundled word lists."),
+]
+PresetOption = Annotated[
+    str, Option(metavar="default|paper", help="The rules that do best, or the published ones.")
+]
+RuleOption = Annotated[
+    list[str] | None,
+    Option(metavar="NAME=VALUE", help="Set a rule to on, off or an amount. May be repeated."),
+]
+
+
+def load_lists(
+    data: Path | None, preset: str, changes: list[str] | None, words: Path | None
+) -> "StrengthModel":
+    from sail.strength import rules
+    from sail.strength.lists import MAX_VALENCE
+    from sail.strength.model import StrengthModel
+
+    model = StrengthModel.open(data, rules.preset(preset).changed(rules.parse(changes or [])))
+    if words is None:
+        return model
+    from sail.files.terms import read_scores
+
+    return model.with_words(read_scores(words, within=(-MAX_VALENCE, MAX_VALENCE)))
+
+
+def strength(
+    files: shared.InputFiles = None,
+    text: shared.TextOption = None,
+    data: DataOption = None,
+    output: shared.OutputOption = None,
+    format: shared.FormatOption = None,
+    preset: PresetOption = "default",
+    rule: RuleOption = None,
+    words: shared.WordsOption = None,
+    trinary: Annotated[bool, Option("--trinary", help="Add -1, 0 or 1.")] = False,
+    binary: Annotated[bool, Option("--binary", help="Add -1 or 1.")] = False,
+    summed: Annotated[bool, Option("--summed", help="Add the sum, -4 to 4.")] = False,
+    trace: Annotated[bool, Option("--trace", help="Add what each word and rule did.")] = False,
+    text_column: shared.TextColumnOption = None,
+    encoding: shared.EncodingOption = None,
+    drop_retweets: shared.DropRetweetsOption = False,
+    language: shared.LanguageOption = None,
+    jobs: shared.JobsOption = None,
+    scheduler: shared.SchedulerOption = None,
+) -> None:
+    """Rate how positive (1 to 5) and how negative (-1 to -5) each post is."""
+    from sail.cli._stream import run
+    from sail.files.rows import Reading
+
+    model = load_lists(data, preset, rule, words)
+    asked = {"trinary": trinary, "binary": binary, "summed": summed}
+    scales = [scale for scale in asked if asked[scale]]
+    run(
+        partial(model.columns, scales=scales, trace=trace),
+        f"{model.digest} {scales} {trace}",
+        files,
+        text,
+        output,
+        format,
+        jobs,
+        scheduler,
+        Reading(text_column, encoding, drop_retweets, language),
+        also_read=[*([words] if words else []), *(data.iterdir() if data else [])],
+    )
