@@ -9,10 +9,9 @@ from typing import Any
 from sail.archive import Packed
 from sail.atomic import replacing
 from sail.errors import SailError
+from sail.strength.cells import number, read_pairs, read_words
 
 MAX_VALENCE = 4
-MAX_FILE_BYTES = 20 << 20
-MAX_ENTRY_LENGTH = 120
 
 # Each list's file. A second name is that of the other release.
 FILES = {
@@ -48,10 +47,10 @@ class WordLists:
     dictionary: list[str] = field(default_factory=list)
 
     @classmethod
-    def read(cls, folder: str | os.PathLike[str]) -> "WordLists":
+    def read(cls, folder: str | os.PathLike[str], encoding: str | None = None) -> "WordLists":
         """Open a folder. Only the term list has to be there."""
         paths = _find_files(Path(folder))
-        return cls(**{name: _read_list(name, path) for name, path in paths.items()})
+        return cls(**{name: _read_list(name, path, encoding) for name, path in paths.items()})
 
     def write(self, folder: str | os.PathLike[str]) -> None:
         """Save to a folder that holds no lists yet."""
@@ -69,7 +68,7 @@ class WordLists:
     def unpack(cls, packed: Packed) -> "WordLists":
         lists = cls(**packed)
         for name in _NUMBERED:
-            if not all(abs(value) <= MAX_VALENCE + 1 for value in getattr(lists, name).values()):
+            if not all(abs(value) <= MAX_VALENCE for value in getattr(lists, name).values()):
                 raise ValueError("a strength is out of range")
         return lists
 
@@ -102,45 +101,38 @@ def _find_files(folder: Path) -> dict[str, Path]:
     return paths
 
 
-def _read_list(name: str, path: Path) -> Any:
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise SailError(f"{path} is larger than the limit of {MAX_FILE_BYTES >> 20} MB.")
-    from sail.strength.cells import rows
-
+def _read_list(name: str, path: Path, encoding: str | None) -> Any:
+    """Of two lines for one entry the later counts, so that users can add theirs at the end."""
     if name not in (*_NUMBERED, "slang"):
-        return [entry for _, entry, _ in rows(path) if entry]
-    entries: dict[str, Any] = {}
-    for number, entry, value in rows(path):
+        return read_words(path, encoding)
+    entries = {}
+    for line, entry, value in read_pairs(path, encoding, numeric=name != "slang"):
         try:
-            entries.setdefault(entry, _value(name, entry, value))
+            entries[entry if name == "emoticons" else entry.lower()] = _value(name, entry, value)
         except SailError as error:
-            raise SailError(f"{path}, line {number}: {error}") from None
+            raise SailError(f"{path}, line {line}: {error}") from None
+    if name == "terms" and not entries:
+        raise SailError(f"{path} has no terms: write one a line, then a tab and its strength.")
     return entries
 
 
 def _value(name: str, entry: str, value: str) -> float | str:
-    what = "an expansion" if name == "slang" else "a number"
     if not entry or not value:
+        what = "its expansion" if name == "slang" else "a number"
         raise SailError(f"expected an entry, a tab and {what}, but found {entry or value!r:.40}.")
-    if len(entry) > MAX_ENTRY_LENGTH:
-        raise SailError(f"the entry is longer than the limit of {MAX_ENTRY_LENGTH} characters.")
     if name == "slang":
         return value
-    try:
-        number = float(value.replace(",", ".").replace("−", "-"))
-    except ValueError:
-        raise SailError(f"{entry!r:.40} needs {what} from -5 to 5, not {value!r:.40}.") from None
-    if not abs(number) <= MAX_VALENCE + 1:
-        raise SailError(f"{entry!r:.40} needs {what} from -5 to 5, not {value:.40}.")
-    if name in _AS_STRENGTHS:
-        return number - max(-1.0, min(number, 1.0))
-    return number
+    amount = number(value)
+    most = MAX_VALENCE + (name in _AS_STRENGTHS)
+    if amount is None or abs(amount) > most:
+        raise SailError(f"{entry!r:.40} needs a number from -{most} to {most}, not {value!r:.40}.")
+    return round(amount - max(-1.0, min(amount, 1.0)), 6) if name in _AS_STRENGTHS else amount
 
 
 def _lines(name: str, entries: Any) -> Iterator[str]:
     for entry in entries:
         if name in _NUMBERED:
-            number = strength_of(entries[entry]) if name in _AS_STRENGTHS else entries[entry]
-            yield f"{entry}\t{round(number, 3):g}\n"
+            value = strength_of(entries[entry]) if name in _AS_STRENGTHS else entries[entry]
+            yield f"{entry}\t{round(value, 4):g}\n"
         else:
             yield f"{entry}\t{entries[entry]}\n" if name == "slang" else f"{entry}\n"

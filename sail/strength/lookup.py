@@ -173,21 +173,23 @@ def _spell_out(
     is_hashtag = token.kind == Kind.HASHTAG
     start, end = token.start + is_hashtag, token.end
     size, singles, key, typed = correct(chars, start, end, index, dictionary, rules, letters)
-    word.role |= Role.STRETCHED * _is_stretched(chars, start, end, size)
-    if (token.longest_run > 2) & (rules.long_runs == 0):
-        key, size = EMPTY_KEY, 0
-    elif (typed != token.key) & (not is_hashtag):  # preprocessing has decided which word it is
-        key = token.key
-        if not token.shortened:
-            return key
+    stem = MISSING
+    if (typed != token.key) & (not is_hashtag) & (token.shortened == 0):
+        key = token.key  # an earlier stage has put another word in its place
     else:
-        word.role |= Role.RESPELLED
-        word.singles = singles
-    stem = _wildcard(letters, 0, size, index, stem_lengths)
-    if stem == MISSING:  # "xxxx" is corrected to "x", yet matches "xx*"
-        stem = _wildcard(chars, start, end - start, index, stem_lengths)
+        if (token.longest_run > 2) & (rules.long_runs == 0):
+            key = EMPTY_KEY
+        else:
+            key = token.key if token.shortened else key  # preprocessing has corrected it
+            stem = _wildcard(letters, 0, size, index, stem_lengths)
+            word.role, word.singles = word.role | Role.RESPELLED, singles
+        if stem == MISSING:  # "xxx" is corrected to "x", yet matches "xx*" with its double
+            stem = _wildcard(chars, start, end - start, index, stem_lengths)
+            if stem != MISSING:
+                size, word.singles = size + (singles != 0), 0
     if stem != MISSING:
         _take(word, entries[stem], 1)
+    word.role |= Role.STRETCHED * _is_stretched(chars, start, end, size)
     return key
 
 

@@ -30,3 +30,11 @@ def agreements(predicted: Any, actual: Any) -> dict[str, Agreement]:
         side: agreement(predicted[:, i], actual[:, i])
         for i, side in enumerate(("positive", "negative"))
     }
+
+
+def comparison(predictions: dict[str, Any], actual: Any) -> str:
+    """A table of the measures for each of several predictions."""
+    lines = [f"{'':20} {'exact':>7} {'+/-1':>7} {'r':>7} {'error':>7}"]
+    for name, predicted in predictions.items():
+        lines += [f"{name:11}{side:9} {a}" for side, a in agreements(predicted, actual).items()]
+    return "\n".join(lines)

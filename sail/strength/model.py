@@ -14,14 +14,14 @@ from sail.archive import Packed
 from sail.arrays import Floats, Ints
 from sail.bundled import LEXICA
 from sail.errors import SailError
-from sail.strength.lists import MAX_VALENCE, RATED, WordLists
+from sail.strength.lists import MAX_VALENCE, RATED, WordLists, strength_of
 from sail.strength.lookup import look_up
 from sail.strength.rules import PRESETS, Rules
 from sail.strength.scoring import rate, rounded, share_out
 from sail.strength.table import build_table, valences_of
 from sail.strength.trace import Trace, build_traces
 from sail.strength.words import Words
-from sail.text.batch import Texts, as_batch
+from sail.text.batch import Batch, Texts, as_batch
 from sail.text.tokenizer import scan
 from sail.text.tokens import Tokens
 
@@ -42,14 +42,14 @@ class StrengthModel:
     @classmethod
     def open(cls, folder: str | os.PathLike[str] | None, rules: Rules) -> "StrengthModel":
         """From a folder of lists; the bundled one for None."""
-        if folder is None and rules == PRESETS["default"]:
-            return cls.bundled()
-        return cls(WordLists.read(FOLDER if folder is None else folder), rules)
+        if folder is not None:
+            return cls(WordLists.read(folder), rules)
+        return cls.bundled() if rules == PRESETS["default"] else cls(cls.bundled().lists, rules)
 
     @staticmethod
     @cache
     def bundled() -> "StrengthModel":
-        return StrengthModel(WordLists.read(FOLDER))
+        return StrengthModel(WordLists.read(FOLDER, "utf-8"))
 
     def pack(self) -> Packed:
         # As a text of its own: among the entries, "$array" must not read as a reference.
@@ -69,7 +69,8 @@ class StrengthModel:
         for term, valence in words.items():
             if not (isinstance(valence, Real) and abs(float(valence)) <= MAX_VALENCE):
                 raise SailError(f"{term!r} needs a valence from -4 to 4, not {valence!r}.")
-        own = {str(term): float(valence) for term, valence in words.items()}
+        own = {" ".join(str(term).lower().split()): float(words[term]) for term in words}
+        own.pop("", None)
         terms = own | self.lists.terms | own  # in front: of entries that fold alike, the first wins
         return StrengthModel(replace(self.lists, terms=terms), self.rules)
 
@@ -78,6 +79,15 @@ class StrengthModel:
         values = iter(valences.tolist())
         rated = {name: dict(zip(getattr(self.lists, name), values, strict=False)) for name in RATED}
         return StrengthModel(replace(self.lists, **rated), self.rules)  # type: ignore[arg-type]
+
+    def changes(self, valences: Floats) -> dict[str, tuple[float, float]]:
+        """The entries to which ``valences`` gives another strength, each with the old and new."""
+        pairs = zip(self.terms, self.valences.tolist(), valences.tolist(), strict=True)
+        return {
+            term: (round(strength_of(old), 4), round(strength_of(new), 4))
+            for term, old, new in pairs
+            if abs(new - old) > 1e-6
+        }
 
     def look_up(self, tokens: Tokens) -> Words:
         return look_up(tokens, self._table, self.settings)
@@ -101,11 +111,11 @@ class StrengthModel:
         words, strengths = self._rate(tokens)
         return build_traces(tokens, texts, words, strengths, self.terms, self.valences, self.rules)
 
-    def trace_many(self, texts: Texts) -> list[Trace]:
+    def trace_many(self, texts: Texts | Batch) -> list[Trace]:
         chunks = (chunk for _, chunk in as_batch(texts).chunks())
         return [trace for chunk in chunks for trace in self.traces(scan(chunk), chunk.strings())]
 
-    def sizes(self, texts: Texts) -> Floats:
+    def sizes(self, texts: Texts | Batch) -> Floats:
         """Each text's positive and negative strength, both as unrounded sizes from 1 to 5."""
         batch = as_batch(texts)
         strengths = np.empty((batch.n_texts, 2))
@@ -113,7 +123,7 @@ class StrengthModel:
             strengths[rows] = self._rate(scan(chunk))[1]
         return strengths
 
-    def predict(self, texts: Texts) -> Ints:
+    def predict(self, texts: Texts | Batch) -> Ints:
         return rounded(self.sizes(texts))
 
     def columns(
@@ -121,11 +131,11 @@ class StrengthModel:
     ) -> dict[str, Ints]:
         """The output columns of ``sail strength``."""
         batch = as_batch(texts)
-        sizes = self.sizes(batch)  # type: ignore[arg-type]
+        sizes = self.sizes(batch)
         columns = dict(zip(("sail_positive", "sail_negative"), rounded(sizes).T, strict=True))
         columns |= {f"sail_{scale}": on_scale(sizes, scale) for scale in scales}
         if trace:
-            traces = self.trace_many(batch)  # type: ignore[arg-type]
+            traces = self.trace_many(batch)
             columns["sail_trace"] = np.array(list(map(str, traces)), object)
         return columns
 

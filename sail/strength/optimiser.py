@@ -1,5 +1,6 @@
 """The paper's optimiser: nudge one term's strength at a time, and keep what helps."""
 
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,18 +16,34 @@ from sail.text.batch import Texts, as_batch
 from sail.text.keys import MISSING
 from sail.text.tokenizer import scan
 
+_LEAST_GAIN = 0.001
+
 
 class Search(NamedTuple):
     """The paper's search by default: whole steps that add at least two exact answers."""
 
     min_gain: float = 2.0
     step: float = 1.0
-    squared: bool = False  # gain is the fall in squared error, not the rise in exact answers
+    squared: float = False  # gain is the fall in squared error, not the rise in exact answers
     stiffness: float = 0.0  # the cost of a term's squared distance from where it started
+    floor: float = 1.0  # no term is weakened below this valence, nor changes sign
 
 
-# For correlation, not exact answers: small steps, which rare terms take reluctantly.
-GENTLE = Search(min_gain=0.02, step=0.2, squared=True, stiffness=5.0)
+SEARCHES = {
+    "exact": Search(),
+    # Small steps, which rare terms take reluctantly.
+    "correlation": Search(min_gain=0.02, step=0.2, squared=True, stiffness=10.0, floor=0.0),
+}
+
+
+def search_for(objective: str, min_gain: float | None = None) -> Search:
+    if objective not in SEARCHES:
+        raise SailError(f"The objective is {' or '.join(SEARCHES)}, not {objective!r}.")
+    if min_gain is None:
+        return SEARCHES[objective]
+    if not (isinstance(min_gain, Real) and min_gain >= _LEAST_GAIN):  # or it might never end
+        raise SailError(f"The minimum gain must be at least {_LEAST_GAIN}, not {min_gain!r}.")
+    return SEARCHES[objective]._replace(min_gain=min_gain)
 
 
 class Corpus(NamedTuple):
@@ -60,6 +77,8 @@ def as_sizes(strengths: Any, n_texts: int) -> Floats:
         raise SailError(
             "The strengths must be numbers: positive, negative for each text."
         ) from None
+    if not n_texts:
+        raise SailError("There are no texts.")
     if sizes.shape != (n_texts, 2):
         raise SailError(f"Expected strengths of shape ({n_texts}, 2) but got {sizes.shape}.")
     sizes[:, 1] = np.abs(sizes[:, 1])
@@ -82,18 +101,15 @@ def optimise(
     used: Ints | None = None,
 ) -> Floats:
     """The valences that the search reaches from ``start``, judged on the ``used`` texts only."""
-    if not (search.min_gain > 0 and search.step > 0):  # or the search might never end
-        raise SailError(f"The minimum gain and the step must be above 0, not {search[:2]}.")
     kept = slice(None) if used is None else np.isin(corpus.texts, used)
     terms, holders = corpus.terms[kept], corpus.texts[kept]
     bounds = np.searchsorted(terms, np.arange(len(start) + 1))
     present, valences = np.unique(terms), start.copy()
-    numbers = (float(search.min_gain), float(search.step), bool(search.squared))
-    while _sweep(
-        *(rng.permutation(present), bounds, holders, *corpus.words, targets),
-        *(start, valences, settings, *numbers, float(search.stiffness)),
-    ):
-        pass
+    changed = True
+    while changed:
+        order = rng.permutation(present)
+        texts = (bounds, holders, *corpus.words, targets)
+        changed = _sweep(order, *texts, start, valences, settings, Search(*map(float, search)))
     return valences
 
 
@@ -114,7 +130,7 @@ def cross_validate(
 
 
 @step
-def _error(strength: float, target: float, squared: bool) -> float:
+def _error(strength: float, target: float, squared: float) -> float:
     if squared:
         return (strength - target) ** 2
     return 1.0 * (int(strength + HALF) != int(target + HALF))
@@ -132,10 +148,7 @@ def _sweep(
     start: Floats,
     valences: Floats,
     settings: Records,
-    min_gain: float,
-    size: float,
-    squared: bool,
-    stiffness: float,
+    search: Search,
 ) -> bool:
     """Offer each term a step up and a step down, rescoring only the texts that hold it."""
     changed = False
@@ -143,20 +156,21 @@ def _sweep(
         current = best = valences[term]
         to_beat = 0.0
         for trial in range(3):  # as it is, one step up, one step down
-            valence = current + size * ((trial == 1) - (trial == 2))
-            if trial and abs(valence) > MAX_VALENCE:
+            valence = current + search.step * ((trial == 1) - (trial == 2))
+            flips = valence * start[term] < 0 or abs(valence) < min(search.floor, abs(start[term]))
+            if trial and (flips or abs(valence) > MAX_VALENCE):
                 continue
             valences[term] = valence
-            loss = stiffness * (valence - start[term]) ** 2
+            loss = search.stiffness * (valence - start[term]) ** 2
             for at in range(bounds[term], bounds[term + 1]):
                 text = holders[at]
                 up, down = rate_text(
                     words, first[text], first[text + 1], n_tokens[text], valences, settings[0]
                 )
-                loss += _error(up, targets[text, 0], squared)
-                loss += _error(down, targets[text, 1], squared)
+                loss += _error(up, targets[text, 0], search.squared)
+                loss += _error(down, targets[text, 1], search.squared)
             if trial == 0:
-                to_beat = loss - min_gain
+                to_beat = loss - search.min_gain
             elif loss <= to_beat:
                 best, to_beat = valence, loss
         valences[term] = best

@@ -1,6 +1,6 @@
 """SentiStrength's rules, each a named switch, and the presets that set them all."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from numbers import Real
 from typing import Any
@@ -9,9 +9,11 @@ import numpy as np
 
 from sail.arrays import Records
 from sail.errors import SailError
+from sail.strength.cells import number
 
 MAX_AMOUNT = 10
 _POOLS = ("max", "mean")
+_WORDS = {"on": 1.0, "true": 1.0, "yes": 1.0, "off": 0.0, "false": 0.0, "no": 0.0}
 
 
 @dataclass(frozen=True)
@@ -36,16 +38,16 @@ class Rules:
     boosters: float = 0.5
     negation: bool = True
     negation_reach: int = 2
-    negated_positive: float = 0.7
+    negated_positive: float = 0.8
     negated_negative: float = 0.15
     repeated_letters: float = 0.6
     emphasised_neutral: float = 0.5
-    capitals: float = 0.5
+    capitals: float = 0.6
     consecutive: float = 0.0
     # A sentence
-    exclamation: float = 0.55
+    exclamation: float = 0.7
     single_exclamation: float = 0.4
-    repeated_punctuation: float = 0.9
+    repeated_punctuation: float = 1.0
     punctuation_reach: int = 10
     questions: float = 0.0
     over_words: str = "max"
@@ -53,20 +55,20 @@ class Rules:
     over_sentences: str = "max"
     accumulation: float = 1.0
     opposition: float = 0.15
-    dilution: float = 0.3
+    dilution: float = 0.25
 
     def __post_init__(self) -> None:
         for field in fields(self):
             value = getattr(self, field.name)
-            number = isinstance(value, Real | np.bool_) and 0 <= float(value) <= MAX_AMOUNT
+            amount = isinstance(value, Real | np.bool_) and 0 <= float(value) <= MAX_AMOUNT
             if field.type is str:
                 valid, expected = value in _POOLS, "max or mean"
             elif field.type is bool:
-                valid, expected = number and value in (0, 1), "on or off"
+                valid, expected = amount and value in (0, 1), "on or off"
             elif field.type is int:
-                valid, expected = number and value % 1 == 0, f"a whole number up to {MAX_AMOUNT}"
+                valid, expected = amount and value % 1 == 0, f"a whole number up to {MAX_AMOUNT}"
             else:
-                valid, expected = number, f"on, off or an amount from 0 to {MAX_AMOUNT}"
+                valid, expected = amount, f"on, off or an amount from 0 to {MAX_AMOUNT}"
             if not valid:
                 raise SailError(f"The rule {field.name} is {expected}, not {value!r:.30}.")
             object.__setattr__(self, field.name, field.type(value))  # type: ignore[operator]
@@ -115,3 +117,15 @@ def preset(name: str) -> Rules:
     if name not in PRESETS:
         raise SailError(f"No preset is named {name!r}. Presets: {', '.join(PRESETS)}.")
     return PRESETS[name]
+
+
+def parse(changes: Iterable[str]) -> dict[str, Any]:
+    """Switches as they are typed: ``questions=on``, ``boosters=0.5``, ``over-words=mean``."""
+    switches = {}
+    for change in changes:
+        name, equals, value = (part.strip() for part in change.lower().partition("="))
+        if not equals:
+            raise SailError(f"Write a rule as NAME=VALUE, such as questions=on, not {change!r}.")
+        amount = _WORDS.get(value, number(value))
+        switches[name.replace("-", "_")] = value if amount is None else amount
+    return switches

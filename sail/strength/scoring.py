@@ -46,15 +46,17 @@ def _rate_word(
 
 @step
 def _exclaim(mark: Record, last: Record, rules: Record) -> None:
-    """An exclamation mark is positive itself, and strengthens the last sentiment word."""
+    """An exclamation mark is positive itself, and strengthens the last sentiment word.
+
+    Energy reads as positive, so a negative word is strengthened only from close by.
+    """
     repeated = mark.role & Role.REPEATED_MARK != 0
     amount = rules.repeated_punctuation if repeated else rules.single_exclamation
     rule = Applied.REPEATED_PUNCTUATION.value if repeated else Applied.SINGLE_EXCLAMATION.value
-    if 0 <= mark.place - last.place - last.length <= rules.punctuation_reach:
-        if last.negative > 0:
-            last.negative = _raised(last, last.negative, amount, rule)
-        elif last.positive > 0:
-            last.positive = _raised(last, last.positive, amount, rule)
+    if last.negative > 0 and mark.place - last.place - last.length <= rules.punctuation_reach:
+        last.negative = _raised(last, last.negative, amount, rule)
+    elif last.positive > 0:
+        last.positive = _raised(last, last.positive, amount, rule)
     mark.positive = max(mark.positive, rules.exclamation)
     mark.applied |= Applied.EXCLAMATION * (rules.exclamation > 0)
 
@@ -109,7 +111,7 @@ def _rate_sentence(words: Records, at: int, stop: int, valences: Floats, rules: 
         elif not role & Role.SPLIT_HASHTAG:
             spent = (abs(valence) >= 1) | (role & (Role.PUNCTUATION | Role.FACE) != 0)
             boost, reach = 0.0, -1.0 if spent else reach - 1
-        previous = valence
+        previous = 0.0 if word.applied & Applied.NEGATION else valence
         if (role & (Role.ENDS_SENTENCE | Role.FACE) == Role.ENDS_SENTENCE) & (word.length == 1):
             asks = role & Role.QUESTION_MARK != 0
             if role & Role.EXCLAMATION_MARK:

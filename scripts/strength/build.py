@@ -31,9 +31,14 @@ def build(learner: Learner) -> None:
     for name in AMOUNTS:
         print(f"{name:22} is {amounts[name]:.2f} by default; the best fit is {best[name]:.2f}")
     lists = learner.model.with_valences(learner.fit(rows, amounts).valences).lists
-    # A neutral idiom stays: it keeps its words from counting.
+    # A neutral entry stays where it shields its words, or shields a word from a wildcard.
+    stems = tuple(term[:-1] for term in lists.terms if term.endswith("*"))
     kept = {
-        name: {t: v for t, v in sorted(getattr(lists, name).items()) if v or name == "idioms"}
+        name: {
+            term: valence
+            for term, valence in sorted(getattr(lists, name).items())
+            if valence or " " in term or term.startswith(stems)
+        }
         for name in RATED
     }
     neutral = {term for term, valence in lists.terms.items() if not valence and term.isalpha()}

@@ -19,6 +19,7 @@ from scripts.corpora import DATA, training
 LEXICA = DATA / "lexica"
 MIN_ZIPF = 2.0  # once in ten million words
 MIN_TWEETS = 12
+_STRETCHED = {"yess", "noo", "nooo", "soo", "mee", "aaas"}  # WordNet takes them for words
 SOURCES = ("written", "vader", "afinn", "bing liu", "sentiwordnet", "tweets")
 
 Ratings = dict[str, float]
@@ -95,9 +96,12 @@ def evidence() -> tuple[list[str], np.ndarray]:
     sources = [own, *lexica, bing_liu(), sentiwordnet(), tweets()]
     listed = set().union(*sources[:4])
     terms = set(own) | {term for term in lexica[1] if " " in term and not _is_compositional(term)}
+    stems = tuple(term[:-1] for term in own if term.endswith("*"))
     for word in listed.union(top_n_list("en", 40_000)):
-        is_word = word.replace("-", "").isalpha() and word.isascii() and len(word) > 2
-        if is_word and listed.intersection(_bases(word)) and zipf_frequency(word, "en") >= MIN_ZIPF:
+        is_word = word.isalpha() or ("-" in word and wordnet().synsets(word))
+        if not (is_word and word.isascii() and len(word) > 2) or word.startswith(stems):
+            continue
+        if listed.intersection(_bases(word)) and zipf_frequency(word, "en") >= MIN_ZIPF:
             terms.add(word)
     rows = []
     for term in sorted(terms):
@@ -111,16 +115,16 @@ def _is_compositional(phrase: str) -> bool:
 
 
 def dictionary(terms: set[str]) -> list[str]:
-    """Standard words: the commonest, and any with a double letter that would shrink to a term."""
-    words = []
-    for rank, word in enumerate(top_n_list("en", 80_000)):
-        if not (word.isascii() and word.replace("'", "").isalpha()):
-            continue
+    """Standard words: the commonest, and those that spelling correction could spoil."""
+    ranked = [w for w in top_n_list("en", 80_000) if w.isascii() and w.replace("'", "").isalpha()]
+    words = set(ranked[:2_000]) | {w for w in ranked[:8_000] if len(w) > 2 and wordnet().synsets(w)}
+    known = words | terms
+    for rank, word in enumerate(ranked):
         shrunk = {word[:i] + word[i + 1 :] for i in range(len(word) - 1) if word[i] == word[i + 1]}
-        wanted = rank < 8_000 or shrunk & terms
-        if wanted and (rank < 2_000 or (len(word) > 2 and wordnet().synsets(word))):
-            words.append(word)
-    return sorted(words)
+        wanted = shrunk if rank < 20_000 else shrunk & known
+        if wanted and len(word) > 2 and wordnet().synsets(word):
+            words.add(word)
+    return sorted(words - _STRETCHED)
 
 
 def emoji_ranking() -> Ratings:

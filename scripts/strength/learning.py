@@ -14,16 +14,16 @@ from wordfreq import zipf_frequency
 from sail.arrays import Floats, Ints
 from sail.strength.lists import MAX_VALENCE, WordLists
 from sail.strength.model import FOLDER, StrengthModel
-from sail.strength.optimiser import GENTLE, Corpus, optimise
+from sail.strength.optimiser import SEARCHES, Corpus, optimise
 from sail.strength.rules import PRESETS
 from sail.strength.scoring import rate
 from scripts.strength import faces
 from scripts.strength.corpora import FILES, rated
 
 # People rate many texts 2 that hold no sentiment word, and each corpus has its own share of them.
-# So the fit is to offset + SLOPE * strength, with an offset for each corpus. This slope makes the
-# mean strength about that of the ratings.
-SLOPE = 0.75
+# So the fit is to offset + SLOPE * strength, with an offset for each corpus. These slopes, positive
+# and negative, make the mean strengths about those of the ratings.
+SLOPE = np.array([0.75, 0.62])
 WEAKEST = 0.15  # a smaller valence is left out of the lists
 AMOUNTS = (
     *("miss", "boosters", "negated_positive", "negated_negative", "repeated_letters"),
@@ -42,7 +42,9 @@ class Learner:
     """Holds the candidate terms and the three corpora. ``fit`` sees only the rows it is given."""
 
     def __init__(self, terms: list[str], evidence: Floats, dictionary: list[str]) -> None:
-        lists = WordLists.read(FOLDER)  # for its written lists: boosters, negators and slang
+        lists = WordLists.read(
+            FOLDER, "utf-8"
+        )  # for its written lists: boosters, negators and slang
         sources = {t: row for t, row in zip(terms, evidence, strict=True) if t not in lists.slang}
         lists = replace(
             lists,
@@ -65,7 +67,7 @@ class Learner:
         self.sizes = np.concatenate([c.sizes for c in corpora])
         self.source = np.repeat(np.arange(len(corpora)), [len(c.texts) for c in corpora])
 
-    def fit(self, rows: Ints, amounts: dict[str, float] | None = None, search=GENTLE) -> Fit:
+    def fit(self, rows: Ints, amounts: dict[str, float] | None = None) -> Fit:
         """Learn from these rows; the rules' amounts too, unless they are given."""
         n_weights = self.evidence.shape[1] + 3
         free = () if amounts else AMOUNTS
@@ -83,7 +85,7 @@ class Learner:
         blend = unpacked(found.x)
         valences = optimise(
             *(self.corpus, self._targets(rows, blend), blend.valences, self._settings(blend)),
-            *(search, np.random.default_rng(0), rows),
+            *(SEARCHES["correlation"], np.random.default_rng(0), rows),
         )
         return Fit(np.where(np.abs(valences) < WEAKEST, 0, valences.round(1)), blend.amounts)
 
