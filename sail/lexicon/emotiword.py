@@ -48,7 +48,9 @@ def select_seeds(ratings: Floats, n: int = N_SEEDS) -> Ints:
     return np.array(seeds, np.int64)
 
 
-def fit_equation(vectors: Floats, ratings: Floats, n_seeds: int = N_SEEDS) -> Equation:
+def fit_equation(
+    vectors: Floats, ratings: Floats, n_seeds: int = N_SEEDS, neutral: float | None = None
+) -> Equation:
     """Fit Equation 1 to rated words, with the ridge penalty that does best leaving one out."""
     known = vectors.any(axis=1) & ~np.isnan(ratings)
     vectors, ratings = vectors[known].astype(float), ratings[known].astype(float)
@@ -57,12 +59,18 @@ def fit_equation(vectors: Floats, ratings: Floats, n_seeds: int = N_SEEDS) -> Eq
             f"{len(ratings)} of the seeds can be used: give at least {MIN_RATED} that occur in the "
             "texts, some rated high and some low."
         )
-    centred = ratings - neutral_point(ratings)
+    centred = ratings - (neutral_point(ratings) if neutral is None else neutral)
     centred /= np.abs(centred).max()
     seeds = select_seeds(centred, n_seeds)
     rated_seeds = vectors[seeds] * centred[seeds, None]
     ridge = RidgeCV(alphas=_PENALTIES).fit(vectors @ rated_seeds.T, ratings)
     return Equation(float(ridge.intercept_), (ridge.coef_ @ rated_seeds).astype(np.float32))
+
+
+def sharpened(estimates: Floats, noise: float) -> Floats:
+    """Shrink what is smaller than ``noise``: over a text, small errors on its many neutral words
+    would drown the few words that matter."""
+    return estimates**3 / (estimates**2 + noise**2)
 
 
 def rated_words(seeds: Lexicon) -> tuple[list[str], Floats]:

@@ -20,7 +20,7 @@ MAX_WEIGHT = 1000
 
 @dataclass(frozen=True, eq=False)
 class NgramWeights:
-    """A token gets its own weight and half that of each pair it is in. Negated, it is another word."""
+    """A token gets its weight and half that of each pair it is in. Negated, it is another word."""
 
     ratings: tuple[Rating, ...]
     keys: Keys

@@ -14,7 +14,7 @@ from sail.errors import SailError
 from sail.kernel import kernel, step
 from sail.text.keys import MISSING, Index, build_index, find, pair, rows_of
 from sail.text.language import Language
-from sail.text.preprocess import term_keys
+from sail.text.preprocess import negate, term_keys
 from sail.text.tokens import Flag, Kind, Tokens
 
 STAND_INS = ("horrible", "awful", "bad", "poor", "item", "decent", "good", "great", "wonderful")
@@ -40,7 +40,9 @@ class Overrides:
 
     def apply(self, tokens: Tokens) -> Tokens:
         n = _replace(tokens.items, tokens.first, self._index, self._longest, self._keys, self._rows)
-        return tokens._replace(items=tokens.items[:n])
+        tokens = tokens._replace(items=tokens.items[:n])
+        negate(tokens, self.language)  # "no worries", as one term, negates nothing
+        return tokens
 
 
 def _checked(term: object, valence: object) -> float:

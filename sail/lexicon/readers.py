@@ -16,6 +16,7 @@ from sail.files.rows import Tally
 from sail.files.sources import SHEETS, Source, find_sources, plain_name
 from sail.files.terms import read_cells, read_scores
 from sail.lexicon import published, tsv
+from sail.lexicon.bundled import bundled_lexica
 from sail.lexicon.lexicon import Condition, Lexicon
 from sail.text.language import english
 from sail.text.preprocess import term_keys
@@ -34,10 +35,16 @@ def read_lexicon(
 ) -> Lexicon:
     """Read sail's TSV, a published lexicon, or any table of terms and scores.
 
+    ``path`` may also be ``nltk:sentiwordnet``, ``bundled:valence`` or ``bundled:pmi``.
     It is named after the file unless ``name`` is given. ``by_tag`` keeps SentiWordNet's parts of
     speech apart. Terms that name a user or a link are left out: to sail, these are all alike.
     """
     path = Path(path)
+    if str(path).lower() == "nltk:sentiwordnet":
+        path = _nltk_sentiwordnet()
+    elif str(path).lower().startswith("bundled:") and not by_tag:
+        lexicon = _bundled(str(path).partition(":")[2])
+        return replace(lexicon, name=name or lexicon.name)
     lexicon = _read(path, by_tag, encoding)
     if np.any(np.abs(lexicon.values) > LARGEST_RATING):
         raise SailError(f"{path} has a rating beyond ±{LARGEST_RATING:,.0f}: is that column an id?")
@@ -56,13 +63,19 @@ def read_lexicon(
     )
 
 
-def read_nltk_sentiwordnet(by_tag: bool = False) -> Lexicon:
-    """SentiWordNet from wherever NLTK's downloader has put it."""
+def _bundled(name: str) -> Lexicon:
+    lexica = {lexicon.name.lower(): lexicon for lexicon in bundled_lexica()}
+    if name.lower() not in lexica:
+        raise SailError(f"The bundled lexica are {' and '.join(lexica)}, not {name!r}.")
+    return lexica[name.lower()]
+
+
+def _nltk_sentiwordnet() -> Path:
     import nltk.data
 
     for folder in nltk.data.path:
         for path in sorted(Path(folder).glob("corpora/sentiwordnet*")):
-            return read_lexicon(path, "SentiWordNet", by_tag)
+            return path
     raise SailError("NLTK has no SentiWordNet: run python -m nltk.downloader sentiwordnet.")
 
 

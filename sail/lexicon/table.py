@@ -57,7 +57,7 @@ class RatingTable:
                 for condition in np.union1d(lexicon.conditions, [Condition.ANY]):
                     inherits = Condition.ANY < condition < Condition.SUBWORD
                     column = stacked[any_column].copy() if inherits else np.full(len(keys), np.nan)
-                    # Backwards, so that the first of two spellings of one key is the one that stays.
+                    # Backwards, so that of two spellings with one key, the first stays.
                     chosen = np.flatnonzero((lexicon.conditions == condition) & ~np.isnan(given))[
                         ::-1
                     ]

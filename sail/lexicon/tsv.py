@@ -10,6 +10,7 @@ import io
 import os
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 
@@ -22,19 +23,27 @@ from sail.lexicon.lexicon import Condition, Lexicon
 FORMAT_VERSION = 1
 _LAST_HEADING = re.compile(r"credit \(sail lexicon format (\d{1,9})\)", re.IGNORECASE)
 # What a spreadsheet would run, or turn into a number or a date, and what would read as a comment.
-_NEEDS_APOSTROPHE = re.compile(r"""[-=+@'"＝＋－＠]|\W*\d|\w+[ -]\d+$|#+(\s|$)""")
+_NEEDS_APOSTROPHE = re.compile(r"""[-=+@'"＝＋－＠]|\W*\d|\w+[ -]\d+$|#+(\s|$)|(?i:true|false)$""")
 _CONDITIONS = {"": Condition.ANY} | {condition.name.lower(): condition for condition in Condition}
 
 
 def write_lexicon(lexicon: Lexicon, path: str | os.PathLike[str]) -> None:
     """Save atomically, as UTF-8 with a byte order mark, without which Excel garbles emoji."""
+    text = as_table(lexicon, separator_for(path))
     with replacing(path) as file:
-        file.write(as_tsv(lexicon).encode("utf-8-sig"))
+        file.write(text.encode("utf-8-sig"))
 
 
-def as_tsv(lexicon: Lexicon) -> str:
+def separator_for(path: str | os.PathLike[str]) -> str:
+    suffix = Path(path).suffix.lower()
+    if suffix not in ("", ".tsv", ".txt", ".csv"):
+        raise SailError(f"A lexicon is saved as .tsv or .csv, not as {suffix}.")
+    return "," if suffix == ".csv" else "\t"
+
+
+def as_table(lexicon: Lexicon, separator: str = "\t") -> str:
     text = io.StringIO()
-    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(_rows(lexicon))
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(_rows(lexicon))
     return text.getvalue()
 
 

@@ -18,6 +18,7 @@ from sail.lexicon.corpus import Corpus, commonest, positions
 from sail.lexicon.packing import pack_terms, unpack_terms
 from sail.text.keys import MISSING, build_index, rows_of
 from sail.text.preprocess import term_keys
+from sail.text.tokens import Kind
 
 WINDOW = 4
 N_CONTEXTS = 15_000
@@ -47,7 +48,7 @@ def train_vectors(
     terms, counts = [corpus.words[word] for word in words], corpus.counts[words]
     near = _neighbours(rows, 1, columns, corpus.texts)
     if bigrams:
-        pairs, started = corpus.bigrams(bigrams, _HALF_TRUST, corpus.is_content)
+        pairs, started = corpus.bigrams(bigrams, _HALF_TRUST, corpus.kinds == Kind.WORD)
         terms, counts = terms + pairs, np.append(counts, np.bincount(started[started >= 0]))
         near = vstack([near, _neighbours(started, 2, columns, corpus.texts)], "csr")
 

@@ -1,0 +1,237 @@
+"""A lexicon that rates each word by the words around it. A transformer taught the bundled one.
+
+Every word has a few rows of 64 *channels*: what it says itself, plain or negated, and for each
+direction what it passes on and how much it lets through of what came before. So a booster reaches
+its adjective, and "but" shuts out a clause. A text's channels are pooled, a rating is a weighted
+sum of the pools, and each token is rated with its share of that sum.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cache, cached_property
+from typing import Self
+
+import numpy as np
+
+from sail import archive
+from sail.archive import Packed, checked
+from sail.arrays import Floats, Ints, Keys, Records
+from sail.bundled import LEXICA
+from sail.kernel import kernel, step, summing_step
+from sail.lexicon.rating import Rating
+from sail.text.keys import MISSING, Index, build_index, find
+from sail.text.tokens import Flag, Kind, Tokens
+
+TAUGHT = "taught"
+VALENCE = Rating(TAUGHT, "valence")
+PATH = LEXICA / "taught.sail"
+
+CHANNELS = 64
+STYLES = 32  # the ways to combine capitals, elongation, negation and being in a hashtag
+OPEN_GATE = 128
+# Bytes times weights this small add up exactly in float32, so every machine gets the same rows.
+MAX_WEIGHT, MAX_DIMENSIONS, WEIGHT_UNIT = 2047, 64, 512
+_MAX_VALUE = 1e6
+_ZERO, _ONE, _PER_GATE = np.array([0, 1, 1 / OPEN_GATE], np.float32)
+
+
+class Row(IntEnum):
+    OWN = 0
+    NEGATED = 1
+    ONWARD = 2
+    ONWARD_GATE = 3
+    BACKWARD = 4
+    BACKWARD_GATE = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Channels:
+    """The words' rows. They are saved as the product of two smaller tables."""
+
+    keys: Keys
+    vectors: Ints  # one for the unknown tokens of each kind, then one for each key
+    weights: Ints  # dimensions x rows and channels
+    styles: Floats
+
+    @cached_property
+    def index(self) -> Index:
+        return build_index(self.keys)
+
+    @cached_property
+    def rows(self) -> Ints:
+        rows = np.empty((len(self.vectors), len(Row), CHANNELS), np.int8)
+        weights = self.weights / np.float32(WEIGHT_UNIT)
+        lowest = np.full((len(Row), CHANNELS), -127, np.int32)
+        lowest[[Row.ONWARD_GATE, Row.BACKWARD_GATE]] = 0
+        for start in range(0, len(rows), 512):
+            block = slice(start, start + 512)
+            products = self.vectors[block].astype(np.float32) @ weights
+            _round(products, lowest.ravel(), rows[block].reshape(products.shape))
+        return rows
+
+    def pack(self) -> Packed:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+    @classmethod
+    def unpack(cls, packed: Packed) -> Self:
+        keys = checked(packed["keys"], np.uint64, (None,))
+        vectors = checked(packed["vectors"], np.int8, (len(Kind) + len(keys), None))
+        if not 0 < vectors.shape[1] <= MAX_DIMENSIONS:
+            raise ValueError("the taught lexicon's vectors have the wrong size")
+        shape = (vectors.shape[1], len(Row) * CHANNELS)
+        weights = checked(packed["weights"], np.int16, shape, (-MAX_WEIGHT, MAX_WEIGHT))
+        bounds = (-_MAX_VALUE, _MAX_VALUE)
+        styles = checked(packed["styles"], np.float32, (STYLES, CHANNELS), bounds)
+        return cls(keys, vectors, weights, styles)
+
+
+@dataclass(frozen=True, eq=False)
+class ContextLexicon:
+    channels: Channels
+    ratings: tuple[Rating, ...]
+    head: Floats  # pools x ratings: each channel's mean, then its mean weighted by itself
+
+    @cached_property
+    def _by_rating(self) -> Floats:
+        return np.ascontiguousarray(self.head.T)
+
+    def rate(self, tokens: Tokens, values: Floats, rows: Ints) -> None:
+        self._read(tokens, np.empty((1, 2 * CHANNELS), np.float32), values, rows)
+
+    def pooled(self, tokens: Tokens) -> Floats:
+        """Texts x pools. Times ``head``, they give each text's total ratings."""
+        pools = np.empty((len(tokens.first) - 1, 2 * CHANNELS), np.float32)
+        self._read(tokens, pools, np.empty((0, 0), np.float32), np.empty(0, np.int64))
+        return pools
+
+    def with_head(self, ratings: tuple[Rating, ...], head: Floats) -> Self:
+        return replace(self, ratings=ratings, head=head.astype(np.float32))
+
+    def take(self, wanted: Collection[Rating]) -> Self:
+        kept = [r for r, rating in enumerate(self.ratings) if rating in wanted]
+        return self.with_head(tuple(self.ratings[r] for r in kept), self.head[:, kept])
+
+    def pack(self) -> Packed:
+        return self.channels.pack() | {"ratings": self.ratings, "head": self.head}
+
+    @classmethod
+    def unpack(cls, packed: Packed) -> Self:
+        ratings = tuple(map(Rating.unpack, packed["ratings"]))
+        shape, bounds = (2 * CHANNELS, len(ratings)), (-_MAX_VALUE, _MAX_VALUE)
+        head = checked(packed["head"], np.float32, shape, bounds)
+        return cls(Channels.unpack(packed), ratings, head)
+
+    def _read(self, tokens: Tokens, pools: Floats, values: Floats, rows: Ints) -> None:
+        channels = self.channels
+        found = look_up(tokens, channels.index)
+        hidden = np.empty((len(found) + 3, CHANNELS), np.float32)
+        tables = channels.rows, channels.styles, self._by_rating
+        _rate(found, tokens.first, *tables, hidden, pools, values, rows)
+
+
+@cache
+def taught() -> ContextLexicon:
+    return archive.read(PATH, "lexicon in context", ContextLexicon.unpack)
+
+
+def look_up(tokens: Tokens, index: Index) -> Ints:
+    """Tokens x (word, style). An expression that the lexicon knows stands for its first word."""
+    found = np.empty((len(tokens.items), 2), np.int32)
+    _look_up(tokens.items, index, found)
+    return found
+
+
+_N_KINDS = len(Kind)
+
+
+@kernel
+def _look_up(items: Records, index: Index, found: Ints) -> None:
+    for i in range(len(items)):
+        token = items[i]
+        word = find(index, token.phrase) if token.phrase_length else MISSING
+        if word == MISSING:
+            word = find(index, token.key)
+        found[i, 0] = token.kind if word == MISSING else _N_KINDS + word
+        found[i, 1] = (
+            (token.flags & Flag.NEGATED != 0)
+            | (token.flags & Flag.FROM_HASHTAG != 0) << 1
+            | (token.flags & Flag.ELONGATED != 0) << 2
+            | (token.flags & Flag.ALL_CAPITALS != 0) << 3
+            | (token.flags & Flag.CAPITALISED != 0) << 4
+        )
+
+
+@kernel
+def _round(products: Floats, lowest: Ints, rows: Ints) -> None:
+    for word in range(len(rows)):
+        for c in range(len(lowest)):
+            rounded = np.int32(np.rint(products[word, c]))
+            rounded = rounded if rounded > lowest[c] else lowest[c]
+            rows[word, c] = rounded if rounded < 127 else 127
+
+
+@step
+def _activate(found: Ints, table: Ints, styles: Floats, state: Floats, hidden: Floats) -> None:
+    """Each token's channels: its own row and its style's, plus what reaches it from either side."""
+    for c in range(CHANNELS):
+        state[c] = _ZERO
+    for i in range(len(found) - 1, -1, -1):
+        word, style = table[found[i, 0]], found[i, 1]
+        own, passed, gate = word[style & 1], word[Row.BACKWARD.value], word[Row.BACKWARD_GATE.value]
+        for c in range(CHANNELS):
+            hidden[i, c] = state[c] + np.float32(own[c]) + styles[style, c]
+            state[c] = state[c] * (np.float32(gate[c]) * _PER_GATE) + np.float32(passed[c])
+    for c in range(CHANNELS):
+        state[c] = _ZERO
+    for i in range(len(found)):
+        word = table[found[i, 0]]
+        passed, gate = word[Row.ONWARD.value], word[Row.ONWARD_GATE.value]
+        for c in range(CHANNELS):
+            level = hidden[i, c] + state[c]
+            hidden[i, c] = level if level > _ZERO else _ZERO
+            state[c] = state[c] * (np.float32(gate[c]) * _PER_GATE) + np.float32(passed[c])
+
+
+@summing_step
+def _share(hidden: Floats, plain: Floats, weighted: Floats) -> float:
+    share = _ZERO
+    for c in range(CHANNELS):
+        share += hidden[c] * (plain[c] + hidden[c] * weighted[c])
+    return share
+
+
+@kernel
+def _rate(
+    found: Ints,
+    first: Ints,
+    table: Ints,
+    styles: Floats,
+    head: Floats,
+    scratch: Floats,
+    pools: Floats,
+    values: Floats,
+    rows: Ints,
+) -> None:
+    """Pools are written for as many texts as there is room for; the rest share the last row."""
+    totals, plain, weighted, hidden = scratch[0], scratch[1], scratch[2], scratch[3:]
+    for text in range(len(first) - 1):
+        start, size = first[text], first[text + 1] - first[text]
+        _activate(found[start : start + size], table, styles, totals, hidden)
+        pool, per_token = pools[min(text, len(pools) - 1)], _ONE / np.float32(max(size, 1))
+        for c in range(CHANNELS):
+            totals[c] = plain[c] = _ZERO
+        for i in range(size):
+            for c in range(CHANNELS):
+                totals[c] += hidden[i, c]
+                plain[c] += hidden[i, c] * hidden[i, c]
+        for c in range(CHANNELS):
+            pool[c] = totals[c] * per_token
+            totals[c] = _ONE / (totals[c] + _ONE)
+            pool[CHANNELS + c] = plain[c] * totals[c]
+        for r in range(len(rows)):
+            for c in range(CHANNELS):
+                plain[c] = head[r, c] * per_token
+                weighted[c] = head[r, CHANNELS + c] * totals[c]
+            for i in range(size):
+                values[rows[r], start + i] += _share(hidden[i], plain, weighted)

@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+
+import sail
+
+
+@pytest.fixture(scope="module")
+def corrected(model):
+    return model.with_words({"zorbly": 4, "Cancer": 0, "blue screen": -3, "🐸": -4, "sick": 3})
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("that was so zorbly", "positive"),
+        ("that was so ZORBLYYYY", "positive"),
+        ("the concert #sozorbly", "positive"),
+        ("that trick was sick", "positive"),
+        ("new breast cancer study published #cancer", "neutral"),
+        ("cancer", "neutral"),
+        ("another blue screen today", "negative"),
+        ("my day 🐸", "negative"),
+    ],
+)
+def test_a_users_word_overrides_the_lexica(corrected, text, label):
+    assert corrected.predict([text])[0] == label
+
+
+def test_a_users_word_can_be_negated(corrected):
+    assert corrected.predict(["not zorbly at all"])[0] != "positive"
+
+
+def test_a_higher_valence_reads_as_more_positive(model):
+    texts = ["zorbly", "that was zorbly", "what a zorbly idea", "the service is zorbly today"]
+    odds = [model.with_words({"zorbly": v}).decision_function(texts) for v in range(-4, 5)]
+    assert (np.diff([np.mean(o[:, 2] - o[:, 0]) for o in odds]) > 0).all()
+
+
+def test_other_texts_and_the_first_model_are_left_alone(model, corrected, labelled):
+    texts = [text for text in labelled[0] if "sick" not in text.lower()]
+    np.testing.assert_array_equal(model.predict_proba(texts), corrected.predict_proba(texts))
+    assert model.predict(["he has cancer"])[0] == "negative"
+
+
+def test_words_are_saved_and_explained_as_typed(corrected, tmp_path):
+    corrected.save(tmp_path / "m.sail")
+    pieces = sail.load(tmp_path / "m.sail").explain("a Blue  screen again").pieces
+    assert max(pieces, key=lambda piece: piece.pull[0]).text == "Blue  screen"
+
+
+@pytest.mark.parametrize("words", [{"a": 5}, {"a": "good"}, {"": 1}, {"a": np.nan}, {"a " * 20: 1}])
+def test_a_wrong_entry_is_refused(model, words):
+    with pytest.raises(sail.SailError):
+        model.with_words(words)
