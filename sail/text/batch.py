@@ -32,7 +32,7 @@ class Batch(NamedTuple):
         return [self.text(row) for row in range(self.n_texts)]
 
     def chunks(self) -> Iterator[tuple[slice, "Batch"]]:
-        """Runs of whole texts of about ``CHUNK_BYTES``, each with its rows. There is at least one."""
+        """One or more runs of whole texts, of about ``CHUNK_BYTES``, each with its rows."""
         start = 0
         while len(self.data) > CHUNK_BYTES:
             stop = int(np.searchsorted(self.offsets, self.offsets[start] + CHUNK_BYTES))
@@ -73,7 +73,7 @@ def _one_column(texts: Any) -> Any:
         raise SailError("Expected several texts but got one string: pass [text].")
     if isinstance(texts, Mapping) or not isinstance(texts, Iterable):
         raise SailError(f"Expected a list or column of texts but got {type(texts).__name__}.")
-    shape = getattr(texts, "shape", (0,))
+    shape: tuple[int, ...] = getattr(texts, "shape", (0,))
     if len(shape) == 1:
         return texts
     if len(shape) == 2 and shape[1] == 1:

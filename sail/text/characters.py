@@ -120,7 +120,7 @@ def decode(data: Bytes, offsets: Ints, table: Chars, chars: Chars, source: Ints)
             elif code == AMPERSAND:
                 code, after = _read_entity(data, at, stop)  # type: ignore[assignment]
                 position += after - at - 1
-            char = table[np.uint64(min(code, N_CODE_POINTS - 1))]
+            char = table[np.uint64(code if code < N_CODE_POINTS else _REPLACEMENT)]
             chars[np.uint64(n)] = char
             n += class_of(char) != Class.INVISIBLE
             position += 1

@@ -25,7 +25,7 @@ def _listed() -> Iterator[str]:
     yield from map("".join, product([":", ";", "=", ">:"], ["", "-", "'", "'-", "^"], mouths))
     yield from map("".join, product(")([]/|", ["", "-", "'"], ":;="))
     eyes = [*(2 * eye for eye in "^-to0;*x@=u~+$><"), "><", "o0", "0o", "^-", "-^", "^~"]
-    yield from (left + "_" * width + right for left, right in eyes for width in range(1, 9))
+    yield from (pair[0] + "_" * width + pair[1] for pair in eyes for width in range(1, 9))
     yield from _OTHERS.split()
 
 

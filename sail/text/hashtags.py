@@ -183,7 +183,7 @@ def split_run(
     items: Records,
     n: int,
 ) -> int:
-    """Write the spans of the words in ``chars[start:end]`` from ``items[n]`` on; return the new n."""
+    """Write the spans of the words in ``chars[start:end]`` from ``items[n]`` on; return n."""
     size = end - start
     _read_hints(chars, start, size, splitter.weights, places)
     places[size].start = 0

@@ -14,6 +14,7 @@ from sail.text.batch import as_batch
 from sail.text.hashtags import Splitter
 from sail.text.keys import Index, build_index
 from sail.text.phrases import Phrases
+from sail.text.tagger import Tagger
 from sail.text.tokenizer import scan
 from sail.text.tokens import Flag, Kind
 from sail.text.vocabulary import Vocabulary
@@ -29,6 +30,7 @@ class Language:
     idioms: Keys  # they begin with a negator and negate nothing
     idiom_rows: Index
     phrases: Phrases
+    tagger: Tagger
 
     @property
     def is_english(self) -> Bools:
@@ -61,6 +63,7 @@ class Language:
             "splitter": self.splitter.pack(),
             "idioms": self.idioms,
             "phrases": self.phrases.pack(),
+            "tagger": self.tagger.pack(),
         }
 
     @classmethod
@@ -73,6 +76,7 @@ class Language:
             idioms,
             build_index(idioms),
             Phrases.unpack(packed["phrases"]),
+            Tagger.unpack(packed["tagger"]),
         )
 
 

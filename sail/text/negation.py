@@ -8,6 +8,7 @@ from sail.text.tokens import Flag, Kind
 from sail.text.vocabulary import Role
 
 LONGEST_IDIOM = 3
+_UNMARKED = ~(Flag.NEGATOR | Flag.NEGATED)
 N, APOSTROPHE, T, QUOTE = b"n't\""
 
 
@@ -49,6 +50,7 @@ def mark_negation(items: Records, first: Ints, chars: Chars, roles: Bytes, idiom
         in_scope = False
         for i in range(first[text], first[text + 1]):
             token = items[i]
+            token.flags &= _UNMARKED
             role = _role(token, chars, roles)
             if in_scope:
                 in_scope = not (

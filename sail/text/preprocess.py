@@ -10,6 +10,7 @@ from sail.text.forms import normal_forms, number_keys
 from sail.text.language import Language, english
 from sail.text.negation import mark_negation
 from sail.text.phrases import fold_keys, mark_phrases
+from sail.text.tagger import mark_tags
 from sail.text.tokenizer import scan
 from sail.text.tokens import Kind, Tokens
 from sail.text.words import find_words
@@ -17,12 +18,18 @@ from sail.text.words import find_words
 
 def preprocess(batch: Batch, language: Language, tags: bool = True) -> Tokens:
     """The tokens of one chunk with every field set; ``tag`` only if ``tags``."""
-    vocabulary = language.vocabulary
-    tokens = find_words(scan(batch), vocabulary, language.splitter)
+    tokens = find_words(scan(batch), language.vocabulary, language.splitter)
     items, first, chars, _ = tokens
-    mark_negation(items, first, chars, vocabulary.roles, language.idiom_rows)
+    negate(tokens, language)
     mark_phrases(items, first, language.phrases.rows, language.phrases.bases)
+    if tags:
+        mark_tags(items, first, chars, *language.tagger)
     return tokens
+
+
+def negate(tokens: Tokens, language: Language) -> None:
+    items, first, chars, _ = tokens
+    mark_negation(items, first, chars, language.vocabulary.roles, language.idiom_rows)
 
 
 def split_hashtag(hashtag: str) -> list[str]:

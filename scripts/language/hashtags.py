@@ -1,10 +1,14 @@
 """The hashtag splitter: its bigrams and letter model, and its weights, tuned on STAN-large."""
 
+import re
+from collections import Counter
+from collections.abc import Callable
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
-from sail.arrays import Bytes, Ints
+from sail.arrays import Bools, Bytes, Floats, Ints
 from sail.text.batch import as_batch
 from sail.text.hashtags import EDGE, LENGTHS, N_LETTERS, Splitter, letter_of
 from sail.text.keys import MISSING, build_index, pairs
@@ -17,6 +21,7 @@ from scripts.language.tweets import Stream
 from scripts.language.vocabulary import as_costs
 
 N_BIGRAMS = 87_000
+ROUNDS = 30
 FIRST_WEIGHTS = [10, 20, 60, -60, 60, -30, 20, -30, -20, 100, 70, 80, 60, 60]
 FIRST_WEIGHTS += [20, 15, 10, 5, 0, 0] + [100] * LENGTHS
 
@@ -41,6 +46,12 @@ def stan(*parts: str) -> Hashtags:
         [row[0] for row in rows],
         [{" ".join(split.lower().split()) for split in row[1:] if split.strip()} for row in rows],
     )
+
+
+def word_counts(hashtags: Hashtags) -> Counter[str]:
+    """The words on which a hashtag's accepted splits agree."""
+    agreed = (set.intersection(*(set(s.split()) for s in splits)) for splits in hashtags.accepted)
+    return Counter(word for words in agreed for word in sorted(words) if word.isalnum())
 
 
 def _spelling(words: list[str]) -> Bytes:
@@ -76,3 +87,48 @@ def untuned(tweets: Stream, vocabulary: Vocabulary, words: list[str]) -> Splitte
     bigrams, gains = _bigrams(tweets, vocabulary, words)
     index = build_index(pairs(*vocabulary.keys[bigrams]))
     return Splitter(np.array(FIRST_WEIGHTS, np.int32), _spelling(words), bigrams, index, gains)
+
+
+def accuracy(hashtags: Hashtags, split: Callable[[str], list[str]]) -> float:
+    splits = [" ".join(split(tag)).lower() for tag in hashtags.tags]
+    return np.mean([s in accepted for s, accepted in zip(splits, hashtags.accepted, strict=True)])
+
+
+def _cuts(words: list[str]) -> int:
+    """Where the words end, as bits."""
+    return sum(1 << end % 48 for end in accumulate(map(len, words)))
+
+
+def scorer(hashtags: Hashtags, vocabulary: Vocabulary) -> Callable[[Splitter], Bools]:
+    """Which hashtags a splitter gets right, quickly enough to ask thousands of times."""
+    scanned = scan(as_batch([f"#{tag}" for tag in hashtags.tags]))
+    accepted = np.full((max(map(len, hashtags.accepted)), len(hashtags.tags)), -1)
+    for i, splits in enumerate(hashtags.accepted):
+        accepted[: len(splits), i] = [_cuts(re.sub(r"[^\w ]|_", "", s).split()) for s in splits]
+
+    def right(splitter: Splitter) -> Bools:
+        items, first, _, _ = find_words(scanned, vocabulary, splitter)
+        sizes = (items["end"] - items["start"]) * (items["kind"] != Kind.HASHTAG)
+        ends = sizes.cumsum()
+        ends -= np.repeat((ends - sizes)[first[:-1]], np.diff(first))
+        return (accepted == np.add.reduceat((sizes > 0) << ends % 48, first[:-1])).any(0)
+
+    return right
+
+
+def tuned(splitter: Splitter, right: Callable[[Splitter], Bools]) -> Splitter:
+    """The cross-entropy method: move to the mean of the best of many nearby weights.
+
+    A mean lands amid a plateau of good weights, where a climber would stop on its edge.
+    """
+    random = np.random.default_rng(0)
+    centre = splitter.weights.astype(float)
+
+    def with_weights(weights: Floats) -> Splitter:
+        return splitter._replace(weights=np.rint(weights).astype(np.int32))
+
+    for spread in np.geomspace(12, 4, ROUNDS):
+        nearby = centre + spread * random.standard_normal((40, len(centre)))
+        scores = [right(with_weights(weights)).sum() for weights in nearby]
+        centre = nearby[np.argsort(scores)[-10:]].mean(0)
+    return with_weights(centre)

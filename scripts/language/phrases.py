@@ -1,4 +1,4 @@
-"""Multi-word expressions: WordNet's lemmas that tweets use as such, and tweets' own collocations."""
+"""Multi-word expressions: WordNet's lemmas that tweets use as such, and collocations."""
 
 import gzip
 from collections import defaultdict
@@ -21,6 +21,8 @@ WEAKEST_LEMMA = 0.15
 WEAKEST_COLLOCATION = 0.5
 FEWEST_USES = 25  # of a collocation
 COMMON_WORD = 70  # a cost. Words this common meet by chance, so their lemmas must prove themselves
+
+TWEETS = ("tweebank", "ritter", "lowlands")  # the sources of DiMSUM that are tweets
 
 Phrase = tuple[str, ...]
 
@@ -106,12 +108,11 @@ def build(bases: dict[Phrase, Phrase], words: list[str], language: Language) -> 
 
 
 def dimsum(part: str) -> list[list[list[str]]]:
-    """DiMSUM's tweets, each as its rows."""
+    """DiMSUM's sentences, each as its rows."""
     (path,) = (DATA / "mwe").glob(f"dimsum16.{part}*")
     text = (gzip.decompress if path.suffix == ".gz" else bytes)(path.read_bytes()).decode()
     blocks = [block for block in text.split("\n\n") if block.strip()]
-    sentences = [[line.split("\t") for line in block.split("\n") if line] for block in blocks]
-    return [rows for rows in sentences if rows[0][8].startswith(("tweebank", "ritter", "lowlands"))]
+    return [[line.split("\t") for line in block.split("\n") if line] for block in blocks]
 
 
 def link_scores(language: Language, part: str) -> tuple[float, float, float]:
@@ -121,7 +122,7 @@ def link_scores(language: Language, part: str) -> tuple[float, float, float]:
     in one expression.
     """
     right, links = np.zeros(2), np.zeros(2)
-    for rows in dimsum(part):
+    for rows in (rows for rows in dimsum(part) if rows[0][8].startswith(TWEETS)):
         gold = list(range(len(rows)))
         for i, row in enumerate(rows):
             if row[5] not in ("", "0"):

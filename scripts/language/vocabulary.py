@@ -8,15 +8,16 @@ import wordfreq
 
 from sail.arrays import Bools, Bytes, Floats
 from sail.text.batch import as_batch
-from sail.text.keys import build_index
 from sail.text.forms import normal_forms
+from sail.text.keys import build_index, rows_of
 from sail.text.tokenizer import scan
 from sail.text.tokens import Kind
 from sail.text.vocabulary import NAT, Role, Vocabulary
 from scripts.language import wordlists, wordnet
 from scripts.language.tweets import Stream
 
-SIZE = 87_000  # the most that a hash table of 2 MB takes
+SIZE = 170_000  # with the words of hashtags, about the most that a hash table of 4 MB takes
+HASHTAG_SHARE = 0.1
 FEWEST_USES = 15  # of a token that only the tweets have, so that no private name gets in
 FEWEST_COMPOUND_USES = 40
 NEIGHBOURS = ("es", "pt", "fr", "de", "it", "nl", "id", "tr", "fil", "sv", "pl")
@@ -61,7 +62,7 @@ def _lemma(word: str, shares: Counter[str]) -> str:
     """The weightiest base form that is common enough to be one: "was" is not a plural of "wa"."""
     weights: Counter[str] = Counter()
     for (lemma, _), weight in wordnet.readings(word).items():
-        if lemma == word or shares[lemma] * 30 > shares[word] and len(lemma) > 1:
+        if lemma == word or (shares[lemma] * 30 > shares[word] and len(lemma) > 1):
             weights[lemma] += weight
     return max(weights, key=weights.__getitem__, default=word)
 
@@ -105,3 +106,18 @@ def build(tweets: Stream) -> tuple[Vocabulary, list[str]]:
         _is_english(words, shares),
     )
     return vocabulary, words
+
+
+def with_hashtag_words(
+    vocabulary: Vocabulary, words: list[str], counts: Counter[str]
+) -> tuple[Vocabulary, list[str]]:
+    """Make the words that people found in hashtags known, and likelier if they recur."""
+    tokens = scan(as_batch(list(counts)))
+    keys, firsts = np.unique(tokens.items["key"][tokens.first[:-1]], return_index=True)
+    n_known, found = len(words), np.array(list(counts))[firsts]
+    larger = vocabulary.with_keys(keys)
+    rows = rows_of(larger.rows, keys)
+    shares = np.pad(np.exp(vocabulary.log_probabilities), (0, len(larger.keys) - n_known))
+    uses = np.array([counts[word] for word in found])
+    shares[rows] += HASHTAG_SHARE * (uses - 0.97) / counts.total()
+    return larger._replace(costs=as_costs(shares)), words + found[rows >= n_known].tolist()
