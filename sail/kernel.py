@@ -8,12 +8,20 @@ check indices either, so arrays that come from a file are validated first.
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from numba import njit
-from numba.extending import register_jitable
+import numpy as np
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils
+from numba.extending import intrinsic, register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS: Any = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
+
+# glibc hands memory back to the system, and then faults it in again for the next chunk, until a
+# block larger than a chunk's arrays has been freed. That would be a tenth of the time.
+np.empty(30 << 20, np.uint8)
 
 
 def kernel(function: Function) -> Function:
@@ -30,7 +38,17 @@ def step(function: Function) -> Function:
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
-def summing_step(function: Function) -> Function:
-    """A step that may add its floats in any order, which lets the processor add many at once."""
-    options = _OPTIONS | {"fastmath": {"reassoc", "contract"}}
-    return cast(Function, register_jitable(forceinline=True, **options)(function))
+@intrinsic
+def prefetch(_: Any, array: Any, place: Any) -> Any:
+    """Have the processor start loading ``array.flat[place]``. Any place is safe."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        data = context.make_array(array)(context, builder, values[0]).data
+        address = builder.bitcast(builder.gep(data, [values[1]]), cgutils.voidptr_t)
+        hints = [cgutils.int32_t(hint) for hint in (0, 3, 1)]  # to read, to keep close, data
+        kind = ir.FunctionType(ir.VoidType(), [each.type for each in (address, *hints)])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, *hints])
+        return context.get_dummy_value()
+
+    return types.none(array, types.int64), emit

@@ -20,7 +20,7 @@ from sail.features.spans import checked_targets
 from sail.features.traits import english_share, traits
 from sail.learn.forest import Forest, softmax
 from sail.predictor import Predictor
-from sail.text.batch import Texts, as_batch
+from sail.text.batch import Batch, Texts, as_batch
 from sail.text.fingerprint import fingerprints
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ class Model:
 
     def decision_function(self, texts: Texts, spans: Spans = None) -> Floats:
         """Log-odds, texts x classes; each row sums to zero."""
-        return _joined(self._map(self.predictor.log_odds, texts, spans))
+        return _joined(self._lean._map(self._lean.predictor.log_odds, texts, spans))
 
     def predict(self, texts: Texts, spans: Spans = None) -> NDArray[Any]:
         """The class of highest probability for each text."""
@@ -103,14 +103,12 @@ class Model:
         from sail.explanation.build import explanations
 
         classes = tuple(self.classes_.tolist())
-        # Explanations show tags, even where no feature reads them.
-        tagging = self.with_rater(replace(self.rater, tags=True))
-        chunks = tagging._map(
+        chunks = self._tagging._map(
             partial(explanations, self.predictor, self.sarcasm, classes), texts, spans
         )
         return [explanation for chunk in chunks for explanation in chunk]
 
-    def seen(self, texts: Texts) -> Bools:
+    def seen(self, texts: Texts | Batch) -> Bools:
         """Whether each text, or a copy with other links and mentions, was trained on."""
         return np.isin(fingerprints(as_batch(texts)), self.training_keys)
 
@@ -169,6 +167,19 @@ class Model:
     def with_rater(self, rater: Rater) -> Self:
         sarcasm = self.sarcasm and self.sarcasm.with_rater(rater)
         return replace(self, predictor=self.predictor.with_rater(rater), sarcasm=sarcasm)
+
+    @cached_property
+    def _lean(self) -> "Model":
+        """Without the ratings that only explanations and the sarcasm detector read."""
+        extractor = self.predictor.extractor.narrowed(
+            explaining=not self.predictor.extractor.statistics
+        )
+        return replace(self, predictor=replace(self.predictor, extractor=extractor), sarcasm=None)
+
+    @cached_property
+    def _tagging(self) -> "Model":
+        """Explanations show tags, even where no feature reads them."""
+        return self.with_rater(replace(self.rater, tags=True))
 
     def _map(self, work: Callable[[Rated], Any], texts: Texts, spans: Spans) -> list[Any]:
         batch = as_batch(texts)

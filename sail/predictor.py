@@ -10,6 +10,7 @@ from sail.archive import Packed
 from sail.arrays import Floats
 from sail.features.extractor import Extractor
 from sail.features.rater import Rated, Rater
+from sail.features.statistics import Measured
 from sail.learn.forest import Forest
 
 BLANK_LEAD = 2.0  # how far the log-odds of a text with no evidence favour the class for those
@@ -27,7 +28,10 @@ class Predictor:
         return lead - lead.mean()
 
     def log_odds(self, rated: Rated) -> Floats:
-        values, blank = self.extractor.measure(rated)
+        return self.decide(self.extractor.measure(rated))
+
+    def decide(self, measured: Measured) -> Floats:
+        values, blank = measured
         log_odds = self.forest.log_odds(values)
         if len(blank):
             log_odds[blank] = self.blank

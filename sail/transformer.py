@@ -79,7 +79,7 @@ class SailFeatures(TransformerMixin, BaseEstimator):
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[Any]:
         check_is_fitted(self)
-        return np.array([feature.name for feature in self.extractor_.features], object)
+        return np.array(self.extractor_.names, object)
 
     def _fit(self, X: Texts, y: ArrayLike | None) -> Pool:
         settings = Settings.of(

@@ -14,9 +14,15 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from sail.files.labelled import read_labelled
+
 ROOT = Path(__file__).resolve().parent.parent
 DATA = Path(os.environ.get("SAIL_DATA", ROOT / "data"))
 BUILD = ROOT / "build"
+TESTS_2014 = ("LiveJournal2014", "SMS2013", "Twitter2013", "Twitter2014", "Twitter2014Sarcasm")
 CLASSES = ("negative", "neutral", "positive")
 
 # The 2016 sets were collected by topic but do not name it, so a topic is its search term.
@@ -100,6 +106,21 @@ def extraction(part: str) -> Labelled:
 def airline() -> Labelled:
     rows = _records(DATA / "polarity/other/airline.csv.xz")
     return Labelled.of((row["text"], row["airline_sentiment"]) for row in rows)
+
+
+def phrases(pattern: str) -> tuple[Labelled, NDArray[np.int64]]:
+    """Subtask A, and its spans. Training files lose the tweets that a test set has."""
+    found = read_labelled(sorted((DATA / "phrases").glob(pattern)), "phrase")
+    rows = range(len(found.texts))
+    if pattern.startswith("train"):
+        rows = [row for row in rows if identity(found.texts[row]) not in _test_identities()]
+    return Labelled.of((found.texts[row], str(found.labels[row])) for row in rows), found.spans[
+        rows
+    ]
+
+
+def without_cues(labelled: Labelled) -> Labelled:
+    return labelled._replace(texts=[CUES.sub("", text) for text in labelled.texts])
 
 
 @cache

@@ -22,14 +22,14 @@ _KINDS = [kind.name.lower() for kind in Kind]
 def explanations(
     predictor: Predictor, sarcasm: Predictor | None, classes: tuple[Any, ...], rated: Rated
 ) -> list[Explanation]:
-    texts, names = rated.chunk.strings(), [feature.name for feature in predictor.extractor.features]
-    values, blank = predictor.extractor.measure(rated)
+    texts, names = rated.chunk.strings(), predictor.extractor.names
+    values, blank = measured = predictor.extractor.measure(rated)
     baselines, feature_pulls = predictor.forest.contributions(values)
     baselines[blank], feature_pulls[blank] = predictor.blank, 0
     paths = predictor.forest.paths(values)
-    probabilities = softmax(predictor.log_odds(rated))
+    probabilities = softmax(predictor.decide(measured))
     strongest = np.argsort(-np.abs(feature_pulls).max(axis=2), axis=1, kind="stable").tolist()
-    pulls = weigh(predictor, rated)
+    pulls = weigh(predictor, rated, measured)
     pieces = _pieces(texts, rated, pulls)
     contrasts = _contrasts(predictor.extractor.rater, rated)
     traces = StrengthModel.bundled().traces(rated.tokens, texts)

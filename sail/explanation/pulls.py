@@ -1,4 +1,4 @@
-"""How far each piece of a text moves the model: its log-odds, less those with the piece unrated."""
+"""How far each piece of a text moves the model: its log-odds, less those without the piece."""
 
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -8,13 +8,16 @@ from numpy.typing import NDArray
 
 from sail.arrays import Floats, Ints
 from sail.features.rater import Rated
+from sail.features.statistics import Measured
+from sail.kernel import kernel
 from sail.predictor import Predictor
 from sail.text.keys import MISSING
 from sail.text.tokens import Flag, Tokens
 
-# Each piece costs a pass over its text, so in a long text only this many, the most strongly
-# rated, are weighed.
-MAX_WEIGHED = 100
+# Each piece costs a reading of its text. So a text of 1,000 tokens has only its 100 most strongly
+# rated pieces weighed, and one of up to 316 has all.
+MAX_TOKENS_READ = 100_000
+_TOKENS_AT_ONCE = 30_000
 
 
 class Pieces(NamedTuple):
@@ -43,46 +46,69 @@ def pieces_of(tokens: Tokens) -> Pieces:
     return Pieces(np.append(starts, len(items)), np.searchsorted(starts, tokens.first), spans)
 
 
-def weigh(predictor: Predictor, rated: Rated) -> Pulls:
+def weigh(predictor: Predictor, rated: Rated, measured: Measured) -> Pulls:
+    """``measured`` holds the features of the whole texts."""
     pieces = pieces_of(rated.tokens)
-    text = np.repeat(np.arange(len(pieces.first) - 1), np.diff(pieces.first))
-    size = np.add.reduceat(np.abs(np.nan_to_num(rated.values)).sum(axis=0), pieces.tokens[:-1])
-    rank = np.empty(len(text), np.int64)
-    rank[np.lexsort((-size, text))] = np.arange(len(text)) - pieces.first[text]
-    token_rank = np.repeat(rank, np.diff(pieces.tokens))
-    bigram_rows = [
-        [row] for rating, row in predictor.extractor.rater.row.items() if rating.ngram == 2
-    ]
-
-    whole, blank = predictor.extractor.measure(rated)
-    log_odds = predictor.forest.log_odds(whole)
+    text = np.arange(len(pieces.first) - 1).repeat(pieces.first[1:] - pieces.first[:-1])
+    sizes = (rated.tokens.first[1:] - rated.tokens.first[:-1])[text]
+    log_odds, whole = predictor.decide(measured), measured.values
     pulls = np.zeros((len(text), log_odds.shape[1]))
     sources, changes = np.full(whole.shape, MISSING), np.zeros(whole.shape, np.float32)
-    values, without = rated.values.copy(), whole.copy()
-    # Round r takes the r-th piece out of every text at once.
-    for r in range(min(rank.max(initial=-1) + 1, MAX_WEIGHED)):
-        hidden, piece = np.flatnonzero(token_rank == r), np.flatnonzero(rank == r)
-        values[:, hidden] = np.nan
-        if bigram_rows:
-            values[bigram_rows, hidden - 1] = np.nan
-        measured = predictor.extractor.plan.measure(rated._replace(values=values)).values
-        without[:, : measured.shape[1]] = measured
-        touched = np.append(hidden, hidden - 1)
-        values[:, touched] = rated.values[:, touched]
-        rows = text[piece]
-        pulls[piece] = log_odds[rows] - predictor.forest.log_odds(without[rows])
-        change = np.abs(whole[rows] - np.where(np.isnan(without[rows]), np.inf, without[rows]))
-        sources[rows] = np.where(change > changes[rows], piece[:, None], sources[rows])
-        changes[rows] = np.fmax(change, changes[rows])
-    pulls[np.isin(text, blank)] = 0
+    weighed = _affordable(rated, pieces, text, sizes)
+    turn = sizes[weighed].cumsum() // _TOKENS_AT_ONCE
+    for some in np.split(weighed, (turn[1:] != turn[:-1]).nonzero()[0] + 1):
+        rows = text[some]
+        shortened = _without(rated, rows, pieces.tokens[some], pieces.tokens[some + 1])
+        without = predictor.extractor.measure(predictor.extractor.rater.rate_again(shortened))
+        pulls[some] = log_odds[rows] - predictor.decide(without)
+        _note_sources(some, rows, whole, without.values, changes, sources)
     return Pulls(pieces, pulls, sources)
+
+
+def _affordable(rated: Rated, pieces: Pieces, text: Ints, sizes: Ints) -> Ints:
+    if len(rated.tokens.items) ** 2 <= MAX_TOKENS_READ or sizes.max() ** 2 <= MAX_TOKENS_READ:
+        return np.arange(len(text))
+    strength = np.add.reduceat(np.nansum(np.abs(rated.values), axis=0), pieces.tokens[:-1])
+    rank = np.empty(len(text), np.int64)
+    rank[np.lexsort((-strength, text))] = np.arange(len(text)) - pieces.first[text]
+    return np.flatnonzero(rank * sizes < MAX_TOKENS_READ)
+
+
+def _without(rated: Rated, rows: Ints, starts: Ints, stops: Ints) -> Rated:
+    """A copy of each of these texts, less its tokens from ``starts`` up to ``stops``."""
+    items, first = rated.tokens.items, rated.tokens.first
+    gaps = stops - starts
+    sizes = first[rows + 1] - first[rows] - gaps
+    ends = np.concatenate([[0], sizes.cumsum()])
+    shifts = first[rows] - ends[:-1]
+    kept = np.arange(ends[-1]) + shifts.repeat(sizes)
+    kept += gaps.repeat(sizes) * (kept >= starts.repeat(sizes))
+    cuts = None
+    if rated.segments is not None:
+        cuts = rated.segments[:-1].reshape(-1, 3)[rows].T
+        cuts = np.append((cuts - (cuts - starts).clip(0, gaps) - shifts).T, ends[-1])
+    tokens = rated.tokens._replace(items=items.take(kept), first=ends)
+    return rated._replace(tokens=tokens, segments=cuts)
+
+
+@kernel
+def _note_sources(
+    pieces: Ints, rows: Ints, whole: Floats, without: Floats, changes: Floats, sources: Ints
+) -> None:
+    for i in range(len(pieces)):
+        for feature in range(whole.shape[1]):
+            left = np.inf if np.isnan(without[i, feature]) else without[i, feature]
+            change = abs(whole[rows[i], feature] - left)
+            if change > changes[rows[i], feature]:
+                changes[rows[i], feature], sources[rows[i], feature] = change, pieces[i]
 
 
 def strongest_words(predictor: Predictor, rated: Rated, n: int) -> NDArray[Any]:
     """For each text, up to ``n`` pieces that pull towards its label, the strongest first."""
-    (_, first, spans), pulls, _ = weigh(predictor, rated)
+    measured = predictor.extractor.measure(rated)
+    (_, first, spans), pulls, _ = weigh(predictor, rated, measured)
     text = np.repeat(np.arange(len(first) - 1), np.diff(first))
-    towards = pulls[np.arange(len(text)), predictor.log_odds(rated).argmax(1)[text]]
+    towards = pulls[np.arange(len(text)), predictor.decide(measured).argmax(1)[text]]
     order = np.lexsort((-towards, text))
     order = order[(np.arange(len(text)) - first[text] < n) & (towards[order] > 0)]
     chosen, bounds = spans[order].tolist(), np.searchsorted(text[order], np.arange(len(first)))

@@ -26,7 +26,7 @@ AROUND_PHRASE = (Span.BEFORE_TARGET, Span.AFTER_TARGET)
 
 
 def candidates(rater: Rater, full: Sequence[Span], brief: Sequence[Span] = ()) -> list[Feature]:
-    """All features over the ``full`` spans; over the ``brief`` ones, those that select no tokens."""
+    """All features over the ``full`` spans; over the ``brief`` ones, those with no selector."""
     own = (characters.NAME, strength.NAME)
     ratings = [rating for rating in rater.row if rating.lexicon not in own]
     features: list[Feature] = []
@@ -92,7 +92,7 @@ def _strength_features(span: Span) -> Iterator[Feature]:
 
 
 def _contrast_features(rating: Rating, cuts: Sequence[Span]) -> Iterator[Feature]:
-    """How a rating shifts across each cut, and praise on one side of it with a bad thing on the other."""
+    """How a rating shifts across each cut, and praise on one side of a bad thing on the other."""
     for before, after in [(Span.WHOLE, Span.WHOLE), *((cut, Span(cut + 1)) for cut in cuts)]:
         for praise, situation in dict.fromkeys([(before, after), (after, before)]):
             highest = Measure(rating, Statistic.MAXIMUM, span=praise)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from sail.archive import Packed
-from sail.features.feature import TAG_SELECTORS, Feature, TextFeature
+from sail.features.feature import TAG_SELECTORS, Feature, Span, TextFeature
 from sail.features.rater import Rated, Rater
 from sail.features.statistics import Measured, Plan
 
@@ -32,6 +32,10 @@ class Extractor:
         ]
 
     @cached_property
+    def names(self) -> list[str]:
+        return [feature.name for feature in self.features]
+
+    @cached_property
     def plan(self) -> Plan:
         return Plan(self.statistics, self.rater)
 
@@ -42,11 +46,14 @@ class Extractor:
         values = np.hstack([measured.values, self.similarity.values(rated.tokens)])
         return measured._replace(values=values)
 
-    def narrowed(self, also: Sequence[Feature] = ()) -> Self:
+    def narrowed(self, also: Sequence[Feature] = (), explaining: bool = True) -> Self:
         """With a rater that does no more work than these features, and ``also``, need."""
         measures = [m for feature in (*self.statistics, *also) for m in (feature.a, feature.b)]
         tags = any(measure.selector in TAG_SELECTORS for measure in measures)
-        return replace(self, rater=self.rater.take({measure.rating for measure in measures}, tags))
+        wanted = {measure.rating for measure in measures}
+        if explaining or any(m.span in (Span.BEFORE_TURN, Span.AFTER_TURN) for m in measures):
+            wanted.add(self.rater.valence)
+        return replace(self, rater=self.rater.take(wanted, tags))
 
     def pack(self) -> Packed:
         """Without the rater, which extractors share."""

@@ -161,6 +161,8 @@ class Feature:
     def parts(self) -> set[str]:
         """The names under which an ablation removes this feature."""
         parts = {self.family, self.lexicon}
+        if self.selector in TAG_SELECTORS:
+            parts.add("tags")
         if self.form == Form.CLASH or Span.WHOLE < self.a.span < Span.BEFORE_TARGET:
             parts.add("contrast")
         if Span.WHOLE < self.a.span <= Span.SUFFIX_3:

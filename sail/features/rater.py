@@ -1,6 +1,6 @@
 """From texts to rated tokens: preprocessing, the user's own words, then every source in turn."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -19,7 +19,7 @@ from sail.lexicon.rating import Rating, Source
 from sail.lexicon.table import RatingTable
 from sail.text.batch import Batch
 from sail.text.language import Language
-from sail.text.preprocess import preprocess
+from sail.text.preprocess import negate, preprocess
 from sail.text.tokens import Tokens
 
 # The names are those of the model file.
@@ -39,7 +39,7 @@ class Rated(NamedTuple):
     segments: Ints | None  # for marked phrases: see spans.segments
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rater:
     language: Language
     sources: dict[str, Source]
@@ -68,7 +68,14 @@ class Rater:
     def rate(self, chunk: Batch, targets: Ints | None = None) -> Rated:
         """A marked phrase, and what lies on each side of it, are rated as three texts."""
         tokens = self.tokens(chunk)
-        cuts = None if targets is None else segments(tokens, targets)
+        return self._rated(chunk, tokens, None if targets is None else segments(tokens, targets))
+
+    def rate_again(self, changed: Rated) -> Rated:
+        """After some tokens have been taken out."""
+        negate(changed.tokens, self.overrides.language if self.overrides else self.language)
+        return self._rated(changed.chunk, changed.tokens, changed.segments)
+
+    def _rated(self, chunk: Batch, tokens: Tokens, cuts: Ints | None) -> Rated:
         parts = tokens if cuts is None else tokens._replace(first=cuts)
         values = np.zeros((len(self.row), len(tokens.items)), np.float32)
         for source, rows in self._rows:
@@ -79,11 +86,10 @@ class Rater:
         for rows, chunk in batch.chunks():
             yield rows, self.rate(chunk, None if targets is None else targets[rows])
 
-    def take(self, wanted: Collection[Rating], tags: bool) -> Self:
+    def take(self, wanted: set[Rating], tags: bool) -> Self:
         """A rater that does only the work that these ratings, and tags if wanted, call for."""
-        wanted = {*wanted, self.valence}
         sources = {
-            name: source.take(wanted)
+            name: source if wanted.issuperset(source.ratings) else source.take(wanted)
             for name, source in self.sources.items()
             if not wanted.isdisjoint(source.ratings)
         }
@@ -111,6 +117,7 @@ class Rater:
     def unpack(cls, packed: Packed) -> Self:
         sources = {name: SOURCES[name].unpack(part) for name, part in packed["sources"].items()}
         language, valence = Language.unpack(packed["language"]), Rating.unpack(packed["valence"])
-        return cls(language, sources, valence, bool(packed["tags"])).with_words(
-            dict(packed["words"])
-        )
+        rater = cls(language, sources, valence, bool(packed["tags"]))
+        if valence not in rater.row:
+            raise ValueError("the valence is missing")
+        return rater.with_words(dict(packed["words"]))

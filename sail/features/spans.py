@@ -49,7 +49,7 @@ def _last_but(items: Records, start: int, end: int, but: Key) -> int:
 
 @step
 def _turn(items: Records, valence: Floats, start: int, end: int) -> int:
-    """Where the total valence before and the total after are opposed, and the weaker is strongest."""
+    """Where the total valence before and the total after are the most opposed, if they are."""
     total = before = best = np.float32(0)
     for i in range(start, end):
         total += np.float32(0) if np.isnan(valence[i]) else valence[i]

@@ -1,11 +1,11 @@
 """Running a plan: every feature of every text, through one kernel."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from sail.arrays import Floats, Ints, Keys, Records
+from sail.arrays import Floats, Ints, Records
 from sail.features.feature import (
     FLAG_SHIFT,
     KIND_SHIFT,
@@ -24,7 +24,7 @@ from sail.text.tokens import Kind
 
 Summary = tuple[float, float, float, float, float]  # count, minimum, maximum, sum, sum of squares
 
-_ZERO, _INFINITY, _NAN = np.float32([0, np.inf, np.nan])
+_ZERO, _ONE, _INFINITY, _NAN = cast(list[float], list(np.array([0, 1, np.inf, np.nan], np.float32)))
 _N_SPANS = len(Span)
 _EVIDENCE = sum(
     1 << KIND_SHIFT + kind
@@ -54,8 +54,8 @@ class Plan:
         spans = self._passes[:, 3]
         spans = spans[(spans > Span.WHOLE) & (spans < Span.BEFORE_TARGET)]
         self._cuts = np.unique(spans - 1 | 1)  # the first span of each pair
-        self._valence = rater.row[rater.valence]
-        self._but: Keys = term_keys(["but"], rater.language)[0]
+        self._valence = rater.row.get(rater.valence, 0)  # only a turn reads it
+        self._but = term_keys(["but"], rater.language)[0]
 
     def bounds(self, rated: Rated) -> Ints:
         """Texts x spans x (first token, end); set for the spans that the features read."""
@@ -101,11 +101,11 @@ def _summarise(
         rating = rating if selected else _NAN  # which fails every comparison below
         low = rating if rating < low else low
         high = rating if rating > high else high
-        count += np.float32(rating == rating)
+        count += _ONE if rating == rating else _ZERO
         rating = rating if rating == rating else _ZERO
         total += rating
         squares += rating * rating
-    return count, low, high, total, squares  # type: ignore[return-value]
+    return count, low, high, total, squares
 
 
 @step

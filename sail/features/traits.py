@@ -1,5 +1,6 @@
 """What a text has in it, apart from its sentiment: English words, negation, emoji, a turn."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -22,11 +23,15 @@ class Turns(NamedTuple):
     valence: Floats  # texts x (before, after)
 
 
+@lru_cache(maxsize=2)
+def _sides(rater: Rater) -> Plan:
+    spans = Span.BEFORE_TURN, Span.AFTER_TURN
+    sides = [Measure(rater.valence, Statistic.SUM, span=span) for span in spans]
+    return Plan([Feature("lexica", side, side) for side in sides], rater)
+
+
 def turns(rater: Rater, rated: Rated) -> Turns:
-    sides = [
-        Measure(rater.valence, Statistic.SUM, span=s) for s in (Span.BEFORE_TURN, Span.AFTER_TURN)
-    ]
-    plan = Plan([Feature("lexica", side, side) for side in sides], rater)
+    plan = _sides(rater)
     valence = plan.measure(rated).values
     found = np.abs(valence).min(axis=1) >= LEAST_CONTRAST
     return Turns(found, plan.bounds(rated)[:, Span.AFTER_TURN, 0], valence)

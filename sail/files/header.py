@@ -60,6 +60,7 @@ def find_header(rows: Sample, wanted: Sequence[str] = ()) -> Header:
 
 def _header_score(row: Sequence[str], wanted: set[str]) -> float:
     known = sum(2 * (key(cell) in wanted) or is_known(cell) for cell in row)
+    known += bool(known and {"positive", "negative"} <= set(map(key, row)))  # columns of strengths
     if known < 2 and any(map(is_value, row)):
         return 0
     short = [cell for cell in row if len(cell.split()) <= 3]

@@ -74,7 +74,7 @@ def keywords(task: Corpus, labels: Sequence[str], n: int = N_KEYWORDS) -> list[s
 def adapted(
     corpus: Corpus, task: Corpus, labels: Sequence[str] | None = None, share: float = KEPT_SHARE
 ) -> Corpus:
-    """The ``share`` of the texts with the lowest perplexity; given labels, if they have a keyword."""
+    """The ``share`` of the texts of lowest perplexity; given labels, if they have a keyword."""
     scores = perplexities(corpus, task)
     finite = scores[np.isfinite(scores)]
     likely = corpus.only_texts(scores <= (np.quantile(finite, share) if len(finite) else 0))

@@ -18,22 +18,22 @@ from sail import archive
 from sail.archive import Packed, checked
 from sail.arrays import Floats, Ints, Keys, Records
 from sail.bundled import LEXICA
-from sail.kernel import kernel, step, summing_step
+from sail.kernel import kernel, prefetch, step
+from sail.lanes import WIDTH, Lanes, at_least_zero, load, spread, store, total
 from sail.lexicon.rating import Rating
-from sail.text.keys import MISSING, Index, build_index, find
+from sail.text.keys import MISSING, Index, ahead, build_index, expect, find
 from sail.text.tokens import Flag, Kind, Tokens
 
 TAUGHT = "taught"
 VALENCE = Rating(TAUGHT, "valence")
 PATH = LEXICA / "taught.sail"
 
-CHANNELS = 64
+CHANNELS = WIDTH
 STYLES = 32  # the ways to combine capitals, elongation, negation and being in a hashtag
 OPEN_GATE = 128
 # Bytes times weights this small add up exactly in float32, so every machine gets the same rows.
 MAX_WEIGHT, MAX_DIMENSIONS, WEIGHT_UNIT = 2047, 64, 512
 _MAX_VALUE = 1e6
-_ZERO, _ONE, _PER_GATE = np.array([0, 1, 1 / OPEN_GATE], np.float32)
 
 
 class Row(IntEnum):
@@ -43,6 +43,9 @@ class Row(IntEnum):
     ONWARD_GATE = 3
     BACKWARD = 4
     BACKWARD_GATE = 5
+
+
+_N_ROWS, _N_KINDS = len(Row), len(Kind)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +63,9 @@ class Channels:
 
     @cached_property
     def rows(self) -> Ints:
-        rows = np.empty((len(self.vectors), len(Row), CHANNELS), np.int8)
+        memory = np.empty((len(self.vectors) * len(Row) + 1) * CHANNELS, np.int8)
+        shift = -memory.ctypes.data % CHANNELS  # so that each row is one line of the cache
+        rows = memory[shift : shift - CHANNELS].reshape(-1, len(Row), CHANNELS)
         weights = self.weights / np.float32(WEIGHT_UNIT)
         lowest = np.full((len(Row), CHANNELS), -127, np.int32)
         lowest[[Row.ONWARD_GATE, Row.BACKWARD_GATE]] = 0
@@ -94,16 +99,16 @@ class ContextLexicon:
 
     @cached_property
     def _by_rating(self) -> Floats:
-        return np.ascontiguousarray(self.head.T)
+        return np.ascontiguousarray(self.head.T).reshape(-1, 2, CHANNELS)
 
     def rate(self, tokens: Tokens, values: Floats, rows: Ints) -> None:
-        self._read(tokens, np.empty((1, 2 * CHANNELS), np.float32), values, rows)
+        self._read(tokens, np.empty((1, 2, CHANNELS), np.float32), values, rows)
 
     def pooled(self, tokens: Tokens) -> Floats:
         """Texts x pools. Times ``head``, they give each text's total ratings."""
-        pools = np.empty((len(tokens.first) - 1, 2 * CHANNELS), np.float32)
+        pools = np.empty((len(tokens.first) - 1, 2, CHANNELS), np.float32)
         self._read(tokens, pools, np.empty((0, 0), np.float32), np.empty(0, np.int64))
-        return pools
+        return pools.reshape(-1, 2 * CHANNELS)
 
     def with_head(self, ratings: tuple[Rating, ...], head: Floats) -> Self:
         return replace(self, ratings=ratings, head=head.astype(np.float32))
@@ -125,7 +130,7 @@ class ContextLexicon:
     def _read(self, tokens: Tokens, pools: Floats, values: Floats, rows: Ints) -> None:
         channels = self.channels
         found = look_up(tokens, channels.index)
-        hidden = np.empty((len(found) + 3, CHANNELS), np.float32)
+        hidden = np.empty((len(found), CHANNELS), np.float32)
         tables = channels.rows, channels.styles, self._by_rating
         _rate(found, tokens.first, *tables, hidden, pools, values, rows)
 
@@ -137,18 +142,16 @@ def taught() -> ContextLexicon:
 
 def look_up(tokens: Tokens, index: Index) -> Ints:
     """Tokens x (word, style). An expression that the lexicon knows stands for its first word."""
-    found = np.empty((len(tokens.items), 2), np.int32)
+    found = np.empty((len(tokens.items), 2), np.uint32)
     _look_up(tokens.items, index, found)
     return found
-
-
-_N_KINDS = len(Kind)
 
 
 @kernel
 def _look_up(items: Records, index: Index, found: Ints) -> None:
     for i in range(len(items)):
         token = items[i]
+        expect(index, items[ahead(i, len(items))].key)
         word = find(index, token.phrase) if token.phrase_length else MISSING
         if word == MISSING:
             word = find(index, token.key)
@@ -172,33 +175,9 @@ def _round(products: Floats, lowest: Ints, rows: Ints) -> None:
 
 
 @step
-def _activate(found: Ints, table: Ints, styles: Floats, state: Floats, hidden: Floats) -> None:
-    """Each token's channels: its own row and its style's, plus what reaches it from either side."""
-    for c in range(CHANNELS):
-        state[c] = _ZERO
-    for i in range(len(found) - 1, -1, -1):
-        word, style = table[found[i, 0]], found[i, 1]
-        own, passed, gate = word[style & 1], word[Row.BACKWARD.value], word[Row.BACKWARD_GATE.value]
-        for c in range(CHANNELS):
-            hidden[i, c] = state[c] + np.float32(own[c]) + styles[style, c]
-            state[c] = state[c] * (np.float32(gate[c]) * _PER_GATE) + np.float32(passed[c])
-    for c in range(CHANNELS):
-        state[c] = _ZERO
-    for i in range(len(found)):
-        word = table[found[i, 0]]
-        passed, gate = word[Row.ONWARD.value], word[Row.ONWARD_GATE.value]
-        for c in range(CHANNELS):
-            level = hidden[i, c] + state[c]
-            hidden[i, c] = level if level > _ZERO else _ZERO
-            state[c] = state[c] * (np.float32(gate[c]) * _PER_GATE) + np.float32(passed[c])
-
-
-@summing_step
-def _share(hidden: Floats, plain: Floats, weighted: Floats) -> float:
-    share = _ZERO
-    for c in range(CHANNELS):
-        share += hidden[c] * (plain[c] + hidden[c] * weighted[c])
-    return share
+def _passed_on(state: Lanes, word: Ints, row: int) -> Lanes:
+    """What leaves a word: what its gate lets through of ``state``, and its own message."""
+    return state * (load(word[row + 1]) * spread(1 / OPEN_GATE)) + load(word[row])
 
 
 @kernel
@@ -208,30 +187,36 @@ def _rate(
     table: Ints,
     styles: Floats,
     head: Floats,
-    scratch: Floats,
+    hidden: Floats,
     pools: Floats,
     values: Floats,
     rows: Ints,
 ) -> None:
     """Pools are written for as many texts as there is room for; the rest share the last row."""
-    totals, plain, weighted, hidden = scratch[0], scratch[1], scratch[2], scratch[3:]
     for text in range(len(first) - 1):
-        start, size = first[text], first[text + 1] - first[text]
-        _activate(found[start : start + size], table, styles, totals, hidden)
-        pool, per_token = pools[min(text, len(pools) - 1)], _ONE / np.float32(max(size, 1))
-        for c in range(CHANNELS):
-            totals[c] = plain[c] = _ZERO
+        start, size = np.uint64(first[text]), np.uint64(first[text + 1] - first[text])
+        state = spread(0)
+        for back in range(size):
+            i = size - back - np.uint64(1)
+            word, style = table[found[start + i, 0]], found[start + i, 1]
+            store(hidden[i], state + load(word[style & 1]) + load(styles[style]))
+            state = _passed_on(state, word, Row.BACKWARD.value)
+        state = sums = squares = spread(0)
         for i in range(size):
-            for c in range(CHANNELS):
-                totals[c] += hidden[i, c]
-                plain[c] += hidden[i, c] * hidden[i, c]
-        for c in range(CHANNELS):
-            pool[c] = totals[c] * per_token
-            totals[c] = _ONE / (totals[c] + _ONE)
-            pool[CHANNELS + c] = plain[c] * totals[c]
+            coming = found[min(start + size + i, np.uint64(len(found) - 1)), 0]
+            for row in range(_N_ROWS):
+                prefetch(table, (coming * _N_ROWS + row) * CHANNELS)
+            level = at_least_zero(load(hidden[i]) + state)
+            store(hidden[i], level)
+            state = _passed_on(state, table[found[start + i, 0]], Row.ONWARD.value)
+            sums, squares = sums + level, squares + level * level
+        per_token, per_level = spread(1 / max(size, 1)), spread(1) / (sums + spread(1))
+        pool = pools[min(text, len(pools) - 1)]
+        store(pool[0], sums * per_token)
+        store(pool[1], squares * per_level)
         for r in range(len(rows)):
-            for c in range(CHANNELS):
-                plain[c] = head[r, c] * per_token
-                weighted[c] = head[r, CHANNELS + c] * totals[c]
+            plain, weighted = load(head[r, 0]) * per_token, load(head[r, 1]) * per_level
+            shares = values[rows[r]]
             for i in range(size):
-                values[rows[r], start + i] += _share(hidden[i], plain, weighted)
+                level = load(hidden[i])
+                shares[start + i] += total(level * (plain + level * weighted))

@@ -108,7 +108,7 @@ class Corpus:
         return matrix
 
     def bigrams(self, most: int, min_count: int, of: Bools) -> tuple[list[str], Ints]:
-        """The commonest pairs of the words marked in ``of``, and the one each token starts, or -1."""
+        """The commonest pairs of the words marked in ``of``; the one each token starts, or -1."""
         marked = (of & (self.counts >= min_count))[self.ids]
         starts = np.flatnonzero(marked[:-1] & marked[1:] & (self.texts[:-1] == self.texts[1:]))
         codes = self.ids[starts].astype(np.int64) * len(self.words) + self.ids[starts + 1]

@@ -11,7 +11,7 @@ from sail.archive import Packed, checked
 from sail.arrays import Floats, Ints, Keys, Records
 from sail.kernel import kernel
 from sail.lexicon.rating import Rating
-from sail.text.keys import MISSING, Index, Key, build_index, find, pair
+from sail.text.keys import Index, Key, ahead, build_index, expect, find, pair
 from sail.text.tokens import Flag, Tokens
 
 _UNDER_NEGATION = Key(0x6E65676174656421)
@@ -30,9 +30,12 @@ class NgramWeights:
     def _index(self) -> Index:
         return build_index(self.keys)
 
+    @cached_property
+    def _table(self) -> Floats:
+        return np.pad(self.weights, ((1, 0), (0, 0)))
+
     def rate(self, tokens: Tokens, values: Floats, rows: Ints) -> None:
-        found = ngram_keys(tokens)
-        _add(found, self._index, self.weights, values, rows)
+        _add(ngram_keys(tokens), self._index, self._table, values, rows)
 
     def take(self, wanted: Collection[Rating]) -> Self:
         kept = [r for r, rating in enumerate(self.ratings) if rating in wanted]
@@ -74,13 +77,15 @@ def _key_ngrams(items: Records, first: Ints, keys: Keys) -> None:
 
 @kernel
 def _add(keys: Keys, index: Index, weights: Floats, values: Floats, rows: Ints) -> None:
+    """It spoils ``keys``: each becomes its row of ``weights``, where row 0 is for the unlisted."""
     for i in range(len(keys)):
-        word, bigram = find(index, keys[i, 0]), find(index, keys[i, 1])
-        if word != MISSING:
-            for r in range(len(rows)):
-                values[rows[r], i] += weights[word, r]
-        if bigram != MISSING and keys[i, 1]:
-            for r in range(len(rows)):
-                half = weights[bigram, r] * np.float32(0.5)
-                values[rows[r], i - 1] += half
-                values[rows[r], i] += half
+        for size in range(2):
+            expect(index, keys[ahead(i, len(keys)), size])
+            keys[i, size] = find(index, keys[i, size]) + 1
+    for r in range(len(rows)):
+        ratings, later = values[rows[r]], np.float32(0)
+        for i in range(len(keys) - 1, -1, -1):
+            earlier = weights[keys[np.uint64(i), 1], r]
+            halves = (earlier + later) * np.float32(0.5)
+            ratings[np.uint64(i)] += weights[keys[np.uint64(i), 0], r] + halves
+            later = earlier

@@ -33,7 +33,7 @@ class RatingTable:
     """``values[row, columns[r, condition]]`` is rating ``names[r]`` of the term ``keys[row]``.
 
     Conditions that a lexicon does not tell apart share its ``ANY`` column; one without subwords
-    has ``MISSING`` for that column.
+    has ``MISSING`` for that column. An inflected form that a lexicon lacks has its base form's ratings.
     """
 
     names: tuple[tuple[str, str], ...]  # (lexicon, rating)
@@ -45,7 +45,11 @@ class RatingTable:
     @classmethod
     def of(cls, lexica: Sequence[Lexicon], language: Language) -> Self:
         entry_keys = [_entry_keys(lexicon, language) for lexicon in lexica]
-        keys = np.unique(np.concatenate(entry_keys))
+        listed, vocabulary = np.concatenate(entry_keys), language.vocabulary
+        bases = vocabulary.keys[vocabulary.lemmas]
+        inflected = (bases != vocabulary.keys) & np.isin(bases, listed)
+        keys = np.union1d(listed, vocabulary.keys[inflected])
+        forms, bases = np.searchsorted(keys, [vocabulary.keys[inflected], bases[inflected]])
         stacked: list[Floats] = []
         columns = []
         for lexicon, entries in zip(lexica, entry_keys, strict=True):
@@ -65,7 +69,9 @@ class RatingTable:
                     columns[-1][condition] = len(stacked)
                     stacked.append(column.astype(np.float32))
         names = tuple((lexicon.name, rating) for lexicon in lexica for rating in lexicon.ratings)
-        return cls(names, keys, np.stack(stacked, axis=1), np.array(columns, np.int32))
+        values = np.stack(stacked, axis=1)
+        values[forms] = np.where(np.isnan(values[forms]), values[bases], values[forms])
+        return cls(names, keys, values, np.array(columns, np.int32))
 
     @cached_property
     def ratings(self) -> tuple[Rating, ...]:

@@ -53,6 +53,8 @@ def _rows(lexicon: Lexicon) -> Iterator[list[str]]:
     credit = _as_text(lexicon.credit)
     entries = zip(lexicon.terms, lexicon.values.tolist(), lexicon.conditions.tolist(), strict=True)
     for term, values, condition in entries:
+        if not term.strip():  # a stray accent is a token, but has no spelling
+            continue
         ratings = ["" if np.isnan(value) else f"{value + 0:.5g}" for value in values]
         when = Condition(condition).name.lower() if condition else ""
         yield [_as_text(term), *ratings, when, credit]
@@ -95,7 +97,7 @@ def read_ours(cells: Cells, path: str) -> Lexicon:
             found_row = " ".join(row).strip()[:60]
             raise SailError(f"{path}, line {line}: expected a term and numbers, not {found_row!r}.")
         if row[condition_at].lower() not in _CONDITIONS:
-            valid = ", ".join(filter(None, _CONDITIONS))
+            valid = ", ".join(name for name, condition in _CONDITIONS.items() if condition)
             raise SailError(f"{path}, line {line}: {row[condition_at]!r:.30} is none of {valid}.")
         values.append(numbers)
         conditions.append(_CONDITIONS[row[condition_at].lower()])

@@ -4,19 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sail.arrays import Bytes, Ints, Keys, Record, Records
+from sail.arrays import Ints, Keys, Record, Records
 from sail.kernel import kernel, step
 from sail.strength.spelling import MAX_LETTERS, correct
 from sail.strength.words import WORD, Role, Words
 from sail.text.characters import CAPITAL, CODE, Chars
-from sail.text.keys import EMPTY_KEY, MISSING, Index, Key, extend, find, finish, pair
+from sail.text.keys import EMPTY_KEY, MISSING, Index, Key, Sieve, extend, find, finish, pair, passes
 from sail.text.tokens import Flag, Kind, Tokens
 
 # Paired with a key, these mark a wildcard's stem and an emoticon in one letter case.
 STEM_MARK, CASE_MARK = Key(1), Key(2)
 LONGEST_STEM = 62
-SIEVE_BYTES = 1 << 15
-_SIEVE_SHIFT = Key(65 - SIEVE_BYTES.bit_length())
 DOT, QUESTION, EXCLAMATION, ELLIPSIS = map(ord, ".?!…")
 MEANINGS = Role.BOOSTER | Role.NEGATOR | Role.QUESTION_WORD
 
@@ -26,7 +24,7 @@ class Table(NamedTuple):
 
     index: Index
     entries: Records
-    sieve: Bytes  # a bit for each key that is worth a search; it fits the fastest cache
+    sieve: Sieve  # of the keys that are worth a search
     stem_lengths: Ints  # by ``stem_slot``: bit n is set if a wildcard's stem has n letters
     dictionary: Index
 
@@ -38,18 +36,6 @@ def look_up(tokens: Tokens, table: Table, settings: Records, every: bool = False
     keys, letters = np.empty(len(items), np.uint64), np.empty(MAX_LETTERS + 2, np.int32)
     _look_up(items, first, chars, *table, settings, every, keys, letters, words, bounds)
     return Words(words[bounds[0] :], bounds - bounds[0], first[1:] - first[:-1])
-
-
-@step
-def sieve_slot(key: Key) -> tuple[Key, Key]:
-    """A key's byte and bit in the sieve."""
-    return key >> _SIEVE_SHIFT, key & Key(7)
-
-
-@step
-def _passes(sieve: Bytes, key: Key) -> bool:
-    byte, bit = sieve_slot(key)
-    return sieve[byte] >> bit & Key(1) != 0
 
 
 @step
@@ -200,7 +186,7 @@ def _look_up(
     chars: Chars,
     index: Index,
     entries: Records,
-    sieve: Bytes,
+    sieve: Sieve,
     stem_lengths: Ints,
     dictionary: Index,
     settings: Records,
@@ -222,7 +208,7 @@ def _look_up(
             keys[np.uint64(i)] = key
             is_word = token.kind == Kind.WORD
             stems = is_word & (_stem_lengths(chars, np.int64(token.start), stem_lengths) != 0)
-            matters = _passes(sieve, key) | _passes(sieve, pair(key, following)) | every | stems
+            matters = passes(sieve, key) | passes(sieve, pair(key, following)) | every | stems
             matters |= (token.kind >= Kind.EMOTICON) | (token.kind == Kind.HASHTAG)
             matters |= (token.longest_run > 1) | (token.flags & Flag.AFTER_LINE_BREAK != 0)
             if not matters:

@@ -14,18 +14,16 @@ from sail.strength.lookup import (
     CASE_MARK,
     LONGEST_STEM,
     MEANINGS,
-    SIEVE_BYTES,
     STEM_MARK,
     Table,
     look_up,
-    sieve_slot,
     stem_slot,
 )
 from sail.strength.rules import Rules
 from sail.strength.spelling import corrected
 from sail.strength.words import ENTRY, Role
 from sail.text.batch import as_batch
-from sail.text.keys import MISSING, build_index, pairs, rows_of
+from sail.text.keys import MISSING, build_index, build_sieve, pairs, rows_of
 from sail.text.tokenizer import scan
 from sail.text.tokens import Tokens
 
@@ -146,10 +144,7 @@ class _Builder:
         entries["role"][alias[both]] |= entries["role"][standard[both]] & Role.CONTINUES
         # A word that only starts idioms, such as "the", passes together with the next word.
         worthy = np.concatenate([keys[~only_starts], self.aliases, *self.bigrams])
-        sieve = np.zeros(SIEVE_BYTES, np.uint8)
-        byte, bit = sieve_slot(worthy)  # type: ignore[arg-type]
-        np.bitwise_or.at(sieve, byte, (1 << bit).astype(np.uint8))
-        return Table(index, entries, sieve, self.stem_lengths, dictionary)
+        return Table(index, entries, build_sieve(worthy), self.stem_lengths, dictionary)
 
     def _keys(self, tokens: Tokens) -> Keys:
         """Each entry's key. The starts of one with several tokens become entries too."""

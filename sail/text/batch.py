@@ -10,7 +10,7 @@ from sail.arrays import Bytes, Ints
 from sail.errors import SailError
 
 MAX_TEXT_BYTES = 1_000_000
-CHUNK_BYTES = 1 << 17  # a chunk's arrays stay in the processor's cache
+CHUNK_BYTES = 1 << 18  # enough to outweigh the Python around the kernels, and no more
 
 Texts = Iterable[str | None]  # a list, or a NumPy, pandas, Polars or Arrow column
 

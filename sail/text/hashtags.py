@@ -17,12 +17,16 @@ from sail.text.keys import (
     EMPTY_KEY,
     MISSING,
     Index,
+    Sieve,
     build_index,
+    build_sieve,
+    expect,
     extend,
     find,
     finish,
     pair,
     pairs,
+    passes,
 )
 from sail.text.vocabulary import Role, Vocabulary
 
@@ -32,6 +36,7 @@ EDGE, DIGIT, FOREIGN, N_LETTERS = 0, 27, 28, 29  # with "a" to "z" between the f
 PERCENT = 100
 A, Z = b"az"
 _UNREACHED = 1 << 30
+_BEAM = 20
 
 
 class Weight(IntEnum):
@@ -58,7 +63,8 @@ class Weight(IntEnum):
 N_WEIGHTS = Weight.UNKNOWN + LENGTHS
 
 # The cheapest way to reach a position ends in the word that began at ``start``.
-PLACE = np.dtype([(field, np.int32) for field in ("cost", "start", "word", "letter", "cut")])
+_NUMBERS = ("cost", "start", "word", "letter", "cut")
+PLACE = np.dtype([("key", np.uint64), *((field, np.int32) for field in _NUMBERS)], align=True)
 
 
 class Splitter(NamedTuple):
@@ -66,7 +72,15 @@ class Splitter(NamedTuple):
     spelling: Bytes  # the cost of a letter after two others
     bigrams: Ints  # 2 x n rows of the vocabulary
     bigram_rows: Index
+    bigram_sieve: Sieve
     gains: Bytes  # how much less the second word costs after the first
+
+    @classmethod
+    def of(
+        cls, weights: Ints, spelling: Bytes, bigrams: Ints, gains: Bytes, keys: Keys
+    ) -> "Splitter":
+        paired = pairs(*keys[bigrams])
+        return cls(weights, spelling, bigrams, build_index(paired), build_sieve(paired), gains)
 
     def pack(self) -> Packed:
         # Sorted pairs differ little from one to the next, so their steps compress well.
@@ -82,12 +96,12 @@ class Splitter(NamedTuple):
     def unpack(cls, packed: Packed, keys: Keys) -> "Splitter":
         steps = checked(packed["bigram_steps"], np.int32, (2, None))
         bigrams = checked(steps.cumsum(1, np.int32), np.int32, steps.shape, (0, len(keys) - 1))
-        return cls(
+        return cls.of(
             checked(packed["weights"], np.int32, (N_WEIGHTS,), (-500, 500)),
             checked(packed["spelling"], np.uint8, (N_LETTERS,) * 3),
             bigrams,
-            build_index(pairs(*keys[bigrams])),
             checked(packed["gains"], np.uint8, steps.shape[1:]),
+            keys,
         )
 
 
@@ -126,7 +140,25 @@ def _read_hints(chars: Chars, start: int, size: int, weights: Ints, places: Reco
         if class_of(chars[start + i]) == Class.ACCENT:
             places[i].cut = _UNREACHED >> 1
         places[i + 1].cost = _UNREACHED
-    places[0].cost, places[0].word, places[0].cut = 0, MISSING, 0
+    places[0].cost, places[0].word, places[0].key = 0, MISSING, EMPTY_KEY
+    places[0].cut = places[size].cut = 0
+
+
+@step
+def _is_overtaken(places: Records, i: int, size: int) -> bool:
+    """Whether a clearly cheaper path has already gone further than position ``i``."""
+    cheapest = _UNREACHED
+    for j in range(i + 1, min(size, i + LONGEST_WORD) + 1):
+        cheapest = min(cheapest, places[np.uint64(j)].cost + max(places[np.uint64(j)].cut, 0))
+    return cheapest + _BEAM < places[i].cost + max(places[i].cut, 0)
+
+
+@step
+def _expect_words(chars: Chars, start: int, end: int, rows: Index) -> None:
+    state = EMPTY_KEY
+    for at in range(start, min(end, start + LONGEST_WORD)):
+        state = extend(state, chars[np.uint64(at)] & CODE)
+        expect(rows, finish(state))
 
 
 @step
@@ -140,7 +172,7 @@ def _try_words(
     places: Records,
 ) -> None:
     """Extend the cheapest path to position ``i`` by each word that can begin there."""
-    weights, before = splitter.weights, places[i].word
+    weights, before = splitter.weights, places[i].key
     so_far = places[i].cost + max(places[i].cut, 0)
     state = EMPTY_KEY
     previous = run = spelling = last = second_last = 0
@@ -163,12 +195,13 @@ def _try_words(
             ]
         else:
             cost = vocabulary.costs[word] + weights[Weight.KNOWN + length]
-            if before != MISSING:
-                bigram = find(splitter.bigram_rows, pair(vocabulary.keys[before], key))
+            if passes(splitter.bigram_sieve, pair(before, key)):
+                bigram = find(splitter.bigram_rows, pair(before, key))
                 if bigram != MISSING:
                     cost -= splitter.gains[bigram] * weights[Weight.BIGRAM_SHARE.value] // PERCENT
         if so_far + cost < places[j].cost:
-            places[j].cost, places[j].start, places[j].word = so_far + cost, i, word
+            places[j].cost, places[j].start = so_far + cost, i
+            places[j].word, places[j].key = word, key
         so_far -= min(places[j].cut, 0)
 
 
@@ -188,7 +221,9 @@ def split_run(
     _read_hints(chars, start, size, splitter.weights, places)
     places[size].start = 0
     for i in range(size):
-        _try_words(chars, start, size, i, vocabulary, splitter, places)
+        if not _is_overtaken(places, i, size):
+            _expect_words(chars, start + i, end, vocabulary.rows)
+            _try_words(chars, start, size, i, vocabulary, splitter, places)
     if places[size].cost > size * splitter.weights[Weight.PERPLEXITY.value]:
         places[size].start = 0
     j = size

@@ -5,12 +5,13 @@ Saved models hold keys in place of words, so these functions are part of the fil
 
 import numpy as np
 
-from sail.arrays import Ints, Keys
+from sail.arrays import Bytes, Ints, Keys
 from sail.errors import SailError
-from sail.kernel import kernel, step
+from sail.kernel import kernel, prefetch, step
 
 Key = np.uint64
 Index = Keys  # open addressing: a slot holds a key's high bits above its row number plus one
+Sieve = Bytes  # a bit for each key: small enough to stay in the cache, where an index does not
 
 MISSING = -1
 EMPTY_KEY = Key(0xCBF29CE484222325)
@@ -42,13 +43,39 @@ def find(index: Index, key: Key) -> int:
     """The row of a key, or ``MISSING``."""
     last = Key(len(index) - 1)
     slot = key & last
-    while index[slot] and (index[slot] ^ key) > _ROW_BITS:
+    # One branch for both ways to stop: which of them holds is too hard to predict.
+    while min(index[slot], index[slot] ^ key) > _ROW_BITS:
         slot = (slot + Key(1)) & last
     return np.int64(index[slot] & _ROW_BITS) - 1  # type: ignore[return-value]
 
 
+@step
+def expect(index: Index, key: Key) -> None:
+    """Say that ``find`` will soon be asked for this key. Most of its time is waiting for memory."""
+    prefetch(index, np.int64(key & Key(len(index) - 1)))
+
+
+@step
+def ahead(i: int, n: int) -> Key:
+    """Which of ``n`` keys to ``expect`` while finding key ``i``."""
+    return Key(min(i + 12, n - 1))
+
+
+@step
+def passes(sieve: Sieve, key: Key) -> bool:
+    """True for every key in the sieve, and for about one other in 15."""
+    return sieve[key >> Key(43) & Key(len(sieve) - 1)] >> (key & Key(7)) & Key(1) != 0
+
+
+def build_sieve(keys: Keys) -> Sieve:
+    sieve = np.zeros(1 << (3 * len(keys) // 2).bit_length(), np.uint8)
+    bits = np.uint8(1) << (keys & Key(7)).astype(np.uint8)
+    np.bitwise_or.at(sieve, keys >> Key(43) & Key(len(sieve) - 1), bits)
+    return sieve
+
+
 def build_index(keys: Keys) -> Index:
-    """Index keys by position. Of equal keys, the first counts."""
+    """Index keys by position. Of equal keys, the first counts; 0 is no key."""
     if len(keys) >= _ROW_BITS:
         raise SailError(f"A vocabulary holds at most {_ROW_BITS - 1:,} terms, not {len(keys):,}.")
     # At most a third full, so that nearly every search ends at its first slot.
@@ -76,13 +103,14 @@ def _insert(keys: Keys, index: Index) -> None:
         slot = keys[row] & last
         while index[slot] and (index[slot] ^ keys[row]) > _ROW_BITS:
             slot = (slot + Key(1)) & last
-        if not index[slot]:
+        if not index[slot] and keys[row] > _ROW_BITS:  # else it would look like an empty slot
             index[slot] = keys[row] & ~_ROW_BITS | Key(row + 1)
 
 
 @kernel
 def _find_each(index: Index, keys: Keys, rows: Ints) -> None:
     for i in range(len(keys)):
+        expect(index, keys[ahead(i, len(keys))])
         rows[i] = find(index, keys[i])
 
 

@@ -8,7 +8,17 @@ import numpy as np
 from sail.archive import Packed, checked
 from sail.arrays import Ints, Keys, Records
 from sail.kernel import kernel
-from sail.text.keys import MISSING, Index, build_index, find, pair, pairs
+from sail.text.keys import (
+    MISSING,
+    Index,
+    Sieve,
+    build_index,
+    build_sieve,
+    find,
+    pair,
+    pairs,
+    passes,
+)
 from sail.text.tokens import Flag
 
 LONGEST_PHRASE = 12
@@ -21,6 +31,7 @@ class Phrases(NamedTuple):
 
     keys: Keys
     rows: Index
+    sieve: Sieve
     bases: Keys  # the key of the expression's base form; 0 for a mere start
 
     @classmethod
@@ -29,7 +40,7 @@ class Phrases(NamedTuple):
         starts = {form[:size] for form in bases for size in range(2, len(form))} - bases.keys()
         keys = joined_keys([*bases, *sorted(starts)])
         base_keys = np.pad(joined_keys(list(bases.values())), (0, len(starts)))
-        return cls(keys, build_index(keys), base_keys)
+        return cls(keys, build_index(keys), build_sieve(keys), base_keys)
 
     def pack(self) -> Packed:
         return {"keys": self.keys, "bases": self.bases}
@@ -37,7 +48,8 @@ class Phrases(NamedTuple):
     @classmethod
     def unpack(cls, packed: Packed) -> "Phrases":
         keys = checked(packed["keys"], np.uint64, (None,))
-        return cls(keys, build_index(keys), checked(packed["bases"], np.uint64, keys.shape))
+        bases = checked(packed["bases"], np.uint64, keys.shape)
+        return cls(keys, build_index(keys), build_sieve(keys), bases)
 
 
 def fold_keys(keys: Keys, first: Ints) -> Keys:
@@ -57,7 +69,7 @@ def joined_keys(phrases: Sequence[Words]) -> Keys:
 
 
 @kernel
-def mark_phrases(items: Records, first: Ints, rows: Index, bases: Keys) -> None:
+def mark_phrases(items: Records, first: Ints, rows: Index, sieve: Sieve, bases: Keys) -> None:
     """No expression crosses a line break or the edge of a hashtag."""
     for text in range(len(first) - 1):
         i, stop = first[text], first[text + 1]
@@ -65,7 +77,7 @@ def mark_phrases(items: Records, first: Ints, rows: Index, bases: Keys) -> None:
             key, end = items[i].key, i + 1
             for j in range(i + 1, min(stop, i + LONGEST_PHRASE)):
                 key = pair(key, items[j].key)
-                row = find(rows, key)
+                row = find(rows, key) if passes(sieve, key) else MISSING
                 if (
                     row == MISSING
                     or (items[i].flags ^ items[j].flags) & Flag.FROM_HASHTAG

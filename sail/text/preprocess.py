@@ -21,7 +21,8 @@ def preprocess(batch: Batch, language: Language, tags: bool = True) -> Tokens:
     tokens = find_words(scan(batch), language.vocabulary, language.splitter)
     items, first, chars, _ = tokens
     negate(tokens, language)
-    mark_phrases(items, first, language.phrases.rows, language.phrases.bases)
+    phrases = language.phrases
+    mark_phrases(items, first, phrases.rows, phrases.sieve, phrases.bases)
     if tags:
         mark_tags(items, first, chars, *language.tagger)
     return tokens

@@ -7,7 +7,7 @@ from sail.kernel import kernel, step
 from sail.text.characters import CODE, Chars, Class, class_of
 from sail.text.elongation import respell
 from sail.text.hashtags import PLACE, Splitter, split_run
-from sail.text.keys import MISSING, find
+from sail.text.keys import MISSING, ahead, expect, find
 from sail.text.tokens import TOKEN, Flag, Kind, Tokens, describe
 from sail.text.vocabulary import Vocabulary
 
@@ -85,6 +85,7 @@ def _find_words(
         start, first[text] = first[text], n
         for i in range(start, first[text + 1]):
             token = items[i]
+            expect(vocabulary.rows, items[ahead(i, len(items))].key)
             words[n] = token
             _look_up(words[n], chars, vocabulary)
             is_compound = (

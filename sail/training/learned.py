@@ -8,7 +8,7 @@ tokens that earned it. Cross-validation sets how far it may stray from those tot
 import warnings
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, cast
 
 import numpy as np
 from scipy import sparse
@@ -21,7 +21,7 @@ from sail.features.rater import Rater
 from sail.learn.rows import balanced
 from sail.lexicon.context import ContextLexicon
 from sail.lexicon.ngrams import MAX_WEIGHT, NgramWeights, ngram_keys
-from sail.lexicon.rating import Rating
+from sail.lexicon.rating import Rating, Source
 from sail.text.tokens import Tokens
 from sail.training.examples import Examples
 
@@ -77,17 +77,16 @@ def learn_lexicon(rater: Rater, examples: Examples, name: str) -> Learned:
     for coefficients in fits:
         part = _with_lexicon(rater, design, ratings, coefficients)
         shift = _Shift(ratings, offset(coefficients) - offset(whole))
-        out_of_fold.append(replace(part, sources=part.sources | {"shift": shift}))  # type: ignore[dict-item]
+        out_of_fold.append(replace(part, sources=part.sources | {"shift": cast(Source, shift)}))
     return Learned(_with_lexicon(rater, design, ratings, whole), out_of_fold, ratings)
 
 
 def _design(rater: Rater, examples: Examples) -> _Design:
     """A row for each text or, where phrases are marked, for each phrase."""
     context = rater.sources.get("context")
-    base = rater.take(context.ratings if context else (), tags=False)
+    base = rater.take(set(context.ratings if context else ()), tags=False)
     own = slice(None) if examples.targets is None else slice(1, None, 3)
-    keys, sizes, channels = [], [], []
-    totals = []
+    keys, sizes, channels, totals = [], [], list[Floats](), list[Floats]()
     for _, rated in base.rate_chunks(examples.batch, examples.targets):
         tokens = (
             rated.tokens if rated.segments is None else rated.tokens._replace(first=rated.segments)

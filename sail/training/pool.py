@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,6 +12,8 @@ from sail.features.candidates import candidates
 from sail.features.extractor import Extractor
 from sail.features.feature import Feature, Measure, Span, Statistic, TextFeature
 from sail.features.rater import Rated
+from sail.features.similarity import screening
+from sail.features.similarity.anchors import Similarity
 from sail.learn.bins import bin_columns
 from sail.lexicon.context import TAUGHT
 from sail.training.examples import Examples
@@ -20,12 +21,12 @@ from sail.training.learned import Learned, learn_lexicon
 from sail.training.recipe import Settings
 from sail.training.sources import gather
 
-if TYPE_CHECKING:
-    from sail.features.similarity.anchors import Similarity
-
 MAX_CELLS = 700_000_000  # bins held at once; selection looks at as many rows as fit
 MAX_SAMPLE = 50_000
 BLOCK_VALUES = 8_000_000  # floats held at once
+ROWS_FOR_SIMILARITY = (
+    5000  # with fewer, the labels that chose the anchors would also vouch for them
+)
 
 
 class Pool:
@@ -44,8 +45,15 @@ class Pool:
         names = self.similarity.names if self.similarity else []
         self.features: list[Feature | TextFeature] = [*self.statistics, *map(TextFeature, names)]
 
-    def _similarity(self) -> "Similarity | None":
-        return None
+    def _similarity(self) -> Similarity | None:
+        settings, (batch, _, _, y, _) = self.settings, self.examples
+        full = settings.recipe.published
+        too_few = not full and len(y) < ROWS_FOR_SIMILARITY
+        if too_few or settings.task == "phrase" or "similarity" in settings.without:
+            return None
+        return screening.candidates(
+            batch, y, settings.resources, full, settings.seed, self._vectors
+        )
 
     @cached_property
     def parts(self) -> dict[str, Ints]:

@@ -20,7 +20,7 @@ class Recipe:
     published: bool  # the paper's lexica, similarity, CFS and plain leaves, and nothing newer
     full_spans: tuple[Span, ...]  # with every selector
     brief_spans: tuple[Span, ...] = ()
-    n_features: int = 40
+    n_features: int = 40  # at most
     price: float = 2e-6  # the log-loss that a feature must save for each nanosecond that it takes
     learned_name: str = "learned"
     leans: bool = True  # on the bundled model, where the classes are its own
@@ -34,7 +34,7 @@ class Recipe:
 
 RECIPES = {
     "default": Recipe("default", False, PAPER_SPANS[:1], PAPER_SPANS[1:] + FOUND_SPANS),
-    "paper": Recipe("paper", True, PAPER_SPANS),
+    "paper": Recipe("paper", True, PAPER_SPANS, n_features=1000),
 }
 
 

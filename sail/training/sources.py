@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from sail.errors import SailError
@@ -38,12 +39,14 @@ def gather(examples: Examples, settings: Settings) -> Gathered:
     own = [item if isinstance(item, Lexicon) else read_lexicon(item) for item in settings.lexica]
     vectors = None
     if settings.recipe.published:
+        from sail.features.similarity.sts import training_sets
         from sail.lexicon.paper import paper_resources
 
+        resources = Path(settings.resources or "")
+        if settings.task != "phrase":
+            training_sets(resources)  # so that a missing file is named at once
         labels = examples.classes[examples.y].tolist()
-        found = paper_resources(
-            settings.resources, examples.batch.strings(), labels, settings.recipe.cache
-        )
+        found = paper_resources(resources, examples.batch.strings(), labels, settings.recipe.cache)
         lexica, vectors = _named_apart([*found.lexica, *own], settings), found.vectors
     else:
         lexica = _named_apart([*bundled_lexica(), *own], settings)

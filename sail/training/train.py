@@ -104,7 +104,7 @@ def select(pool: Pool, allowed: Ints, weights: Floats) -> Ints:
         allowed[merits[allowed] > 0] if merits[allowed].any() else allowed, certain
     ).astype(int)
     if recipe.published:
-        return np.sort(useful[forward_cfs(bins[useful], merits[useful])])
+        return np.sort(useful[forward_cfs(bins[useful], merits[useful], limit=recipe.n_features)])
     chosen = select_weighted(
         bins[useful],
         pool.examples.y[pool.sample],
@@ -127,7 +127,5 @@ def class_weights(examples: Examples, settings: Settings) -> Floats:
         raise SailError(f"class_weight is 'auto', 'balanced', None or a dict, not {given!r}.")
     for name, weight in (given or {}).items():
         if name not in classes or not 0 < weight < np.inf:
-            raise SailError(
-                f"class_weight gives {name!r} {weight}: it takes a number above 0 for any of {classes}."
-            )
+            raise SailError(f"class_weight takes numbers above 0 for {classes}, not {given}.")
     return np.array([(given or {}).get(name, 1.0) for name in classes], float)

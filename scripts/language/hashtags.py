@@ -11,7 +11,7 @@ import numpy as np
 from sail.arrays import Bools, Bytes, Floats, Ints
 from sail.text.batch import as_batch
 from sail.text.hashtags import EDGE, LENGTHS, N_LETTERS, Splitter, letter_of
-from sail.text.keys import MISSING, build_index, pairs
+from sail.text.keys import MISSING
 from sail.text.tokenizer import alphabet, scan
 from sail.text.tokens import Kind
 from sail.text.vocabulary import NAT, Vocabulary
@@ -85,8 +85,8 @@ def _bigrams(tweets: Stream, vocabulary: Vocabulary, words: list[str]) -> tuple[
 
 def untuned(tweets: Stream, vocabulary: Vocabulary, words: list[str]) -> Splitter:
     bigrams, gains = _bigrams(tweets, vocabulary, words)
-    index = build_index(pairs(*vocabulary.keys[bigrams]))
-    return Splitter(np.array(FIRST_WEIGHTS, np.int32), _spelling(words), bigrams, index, gains)
+    weights = np.array(FIRST_WEIGHTS, np.int32)
+    return Splitter.of(weights, _spelling(words), bigrams, gains, vocabulary.keys)
 
 
 def accuracy(hashtags: Hashtags, split: Callable[[str], list[str]]) -> float:

@@ -8,18 +8,25 @@ import json
 import random
 import re
 from collections import Counter
+from functools import cache
+from typing import Any
 
 import numpy as np
+from joblib import Parallel, delayed
 from numpy.typing import NDArray
 
+from sail.atomic import replacing
 from scripts import corpora
+from scripts.teach.ratings import open_ratings
 
 SHARD = 4000
 FOLDER = corpora.BUILD / "taught"
 # How soon each collection comes up. The emoji tweets are the most, and the least like news.
-SHARES = {"pan-2019": 0.38, "pan-2022": 0.3, "emoji-2023": 0.32}
+SHARES = {"pan-2019": 0.36, "pan-2022": 0.26, "emoji-2023": 0.2}
+HARD_SHARE = 0.18
 LONGEST_WORDS = 26
 EMOJI = re.compile("[\u2600-\u27bf\u200d\ufe0f\U0001f000-\U0001faff]+")
+HARD = re.compile(r"\b(?:but|no|not|never|nothing|without|hardly|cannot|\w+n['\u2019]t)\b", re.I)
 SENTENCE_END = re.compile(r"(?<=[.!?…])\s+")
 
 
@@ -41,42 +48,74 @@ def lessons(name: str, rng: random.Random) -> list[str]:
     return list(dict.fromkeys(texts))
 
 
+def hard_lessons(texts: list[str]) -> list[str]:
+    """Short sentences in which a rated word is negated, or stands on each side of "but".
+
+    Word order decides these, and they are too rare in a fair sample to teach it.
+    """
+    rated = {word for table in open_ratings() for word in table if word.isalpha()}
+    hard, met = [], Counter[str]()
+    for sentence in (s for text in texts if HARD.search(text) for s in SENTENCE_END.split(text)):
+        words = re.findall(r"[a-z']+", sentence.lower().replace("\u2019", "'"))
+        for at, word in enumerate(words if len(words) <= 16 else ()):
+            after = [w for w in words[at + 1 : None if word == "but" else at + 4] if w in rated]
+            if after and HARD.fullmatch(word) and (word != "but" or rated & set(words[:at])):
+                met[case := f"{word == 'but'} {after[0]}"] += 1
+                hard += [sentence] * (met[case] <= 60)
+                break
+    return list(dict.fromkeys(hard))
+
+
 def queue() -> list[str]:
     """Every text to label, in the order of labelling."""
     path = FOLDER / "queue.json"
     if not path.exists():
         rng = random.Random(0)
+        collections = [(lessons(name, rng), share) for name, share in SHARES.items()]
+        hard = hard_lessons([text for texts, _ in collections for text in texts])
         turns = []
-        for name, share in SHARES.items():
-            texts = lessons(name, rng)
+        for texts, share in [*collections, (hard, HARD_SHARE)]:
             rng.shuffle(texts)
             turns += [(place / share, text) for place, text in enumerate(texts)]
         FOLDER.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps([text for _, text in sorted(turns)]))
+        path.write_text(json.dumps(list(dict.fromkeys(text for _, text in sorted(turns)))))
     return list(json.loads(path.read_text()))
 
 
 def taught() -> tuple[list[str], NDArray[np.float32]]:
     """The texts labelled so far, and the teacher's logits for them."""
-    logits = np.concatenate([np.load(path) for path in sorted(FOLDER.glob("[0-9]*.npy"))])
-    return queue()[: len(logits)], logits
+    texts, paths = queue(), sorted(FOLDER.glob("*.npy"))
+    labelled = [text for path in paths for text in texts[int(path.stem) * SHARD :][:SHARD]]
+    return labelled, np.concatenate([np.load(path) for path in paths])
+
+
+@cache
+def _teacher(encoder: str) -> Any:
+    from scripts.teach.teacher import Teacher
+
+    return Teacher(encoder).tuned()
+
+
+def label(shard: int, texts: list[str], encoder: str) -> None:
+    logits = _teacher(encoder).logits(texts)
+    with replacing(FOLDER / f"{shard:04}.npy") as file:
+        np.save(file, logits)
+    print(f"shard {shard}", flush=True)
 
 
 def main() -> None:
-    from scripts.teach.teacher import ENCODER, Teacher
+    from scripts.teach.teacher import ENCODER
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--encoder", default=ENCODER)
     parser.add_argument("--shards", type=int, default=120, help=f"of {SHARD} texts each")
     options = parser.parse_args()
     texts = queue()[: options.shards * SHARD]
-    teacher = Teacher(options.encoder).tuned()
-    for shard, start in enumerate(range(0, len(texts), SHARD)):
-        path = FOLDER / f"{shard:04}.npy"
-        if not path.exists():
-            np.save(FOLDER / "part.npy", teacher.logits(texts[start : start + SHARD]))
-            (FOLDER / "part.npy").replace(path)
-            print(f"{start + SHARD:,} of {len(texts):,}", flush=True)
+    Parallel(-1, "multiprocessing", batch_size=1)(
+        delayed(label)(shard, texts[start : start + SHARD], options.encoder)
+        for shard, start in enumerate(range(0, len(texts), SHARD))
+        if not (FOLDER / f"{shard:04}.npy").exists()
+    )
 
 
 if __name__ == "__main__":

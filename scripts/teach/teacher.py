@@ -100,8 +100,8 @@ def batches(lengths: list[int]) -> list[list[int]]:
     return cut
 
 
-def tune(teacher: Teacher, rows: list[Example], rate: float, checkpoint: Path) -> None:
-    """One epoch, with the classes weighted equally and the lowest quarter of the layers fixed."""
+def tune(teacher: Teacher, rows: list[Example], rate: float, steps: int, checkpoint: Path) -> None:
+    """At most one epoch, with the classes weighted equally and the lowest layers fixed."""
     layers = teacher.encoder.encoder.layer
     for fixed in (teacher.encoder.embeddings, *layers[: len(layers) // 4]):
         fixed.requires_grad_(False)
@@ -109,7 +109,7 @@ def tune(teacher: Teacher, rows: list[Example], rate: float, checkpoint: Path) -
     polarity, sarcastic = torch.tensor([row[1:] for row in rows]).T
     counts = torch.bincount(polarity[polarity != UNKNOWN])
     weights = counts.float().mean() / counts
-    plan = batches([len(p) for p in pieces])
+    plan = batches([len(p) for p in pieces])[:steps]
     tuned = [parameter for parameter in teacher.parameters() if parameter.requires_grad]
     optimiser = torch.optim.AdamW(tuned, rate, fused=True)
     done = 0
@@ -143,11 +143,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--encoder", default=ENCODER)
     parser.add_argument("--rate", type=float, default=4e-5)
+    parser.add_argument("--steps", type=int, default=1000, help=f"of {BATCH} texts each")
     options = parser.parse_args()
     torch.manual_seed(0)
     teacher = Teacher(options.encoder)
     corpora.BUILD.mkdir(exist_ok=True)
-    tune(teacher, examples(), options.rate, CHECKPOINT)
+    tune(teacher, examples(), options.rate, options.steps, CHECKPOINT)
     teacher.tuned()
     for name, (texts, labels) in corpora.development().items():
         predicted = np.take(CLASSES, teacher.logits(texts)[:, :-1].argmax(1))

@@ -7,40 +7,43 @@ the openly licensed lexica say of it.
 
 import json
 from collections import Counter
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.special import softmax
 from sklearn.decomposition import PCA
 
-from sail.text.preprocess import forms, term_keys
+from sail.arrays import Floats, Keys
+from sail.lexicon.bundled import valence_lexicon
+from sail.lexicon.vectors import embed, find_terms
+from sail.text.batch import as_batch
+from sail.text.keys import MISSING
+from sail.text.language import english
+from sail.text.preprocess import forms, preprocess, term_keys
 from scripts import corpora
+from scripts.lexica.vectors import vectors
 from scripts.teach.label import queue
+from scripts.teach.ratings import open_ratings
 
-N_WORDS = 56_000
+N_WORDS = 48_000
 N_HASHTAGS = 300
 COMPONENTS = 96
-WORDS, STATES = corpora.BUILD / "taught-words.json", corpora.BUILD / "taught-states.npy"
-OPEN_LEXICA = (
-    "vader/vader_lexicon.txt",
-    "afinn/AFINN-en-165.txt",
-    "bing-liu/positive-words.txt",
-    "bing-liu/negative-words.txt",
-)
+MOST_NEUTRAL = 0.4  # an expression gets a row of its own only if the teacher finds it polar
+WORDS, STATES = corpora.BUILD / "taught-words.json", corpora.BUILD / "taught-states.npz"
 
 
-def open_ratings() -> list[dict[str, float]]:
-    tables = []
-    for name in OPEN_LEXICA:
-        lines = (corpora.DATA / "lexica" / name).read_text("latin-1").splitlines()
-        rows = [line.split("\t") for line in lines if line and not line.startswith("; ")]
-        tables.append({row[0].lower(): float(row[1]) if row[1:] else 2.0 for row in rows})
-    return tables
+class Words(NamedTuple):
+    """The commonest first, and expressions after words."""
+
+    spellings: list[str]
+    keys: Keys
+    descriptions: Floats
+    logits: Floats  # the teacher's, for each by itself
 
 
-def choose_words() -> list[str]:
-    """The commonest first. A word that an open lexicon rates gets in however rare it is."""
-    texts = queue()[:500_000] + corpora.training().texts + corpora.figurative("train").texts
-    counts = Counter(word for text in forms(texts) for word in set(text))
+def choose_words(texts: list[str]) -> list[str]:
+    """A word that an open lexicon rates gets in however rare it is."""
+    counts = Counter(word for text in forms(texts) for word in set(text) if word)
     hashtags = [word for word, _ in counts.most_common() if word[0] == "#"][:N_HASHTAGS]
     rated = {word for table in open_ratings() for word in table if word.isalpha()}
     common = [
@@ -52,41 +55,60 @@ def choose_words() -> list[str]:
     return [words[i] for i in np.sort(np.unique(term_keys(words), return_index=True)[1])]
 
 
-def descriptions() -> tuple[list[str], NDArray[np.float32]]:
-    from gensim.models import KeyedVectors
+def expressions(texts: list[str]) -> dict[int, str]:
+    """The key of each expression that occurs twice or more, and its commonest spelling."""
+    counts: Counter[tuple[int, str]] = Counter()
+    for _, chunk in as_batch(texts).chunks():
+        tokens = preprocess(chunk, english(), tags=False)
+        keys, sizes = tokens.items["phrase"].tolist(), tokens.items["phrase_length"].tolist()
+        starts = np.flatnonzero(sizes)
+        rows, spans = np.searchsorted(tokens.first, starts, "right") - 1, tokens.spans().tolist()
+        strings = chunk.strings()
+        for at, row in zip(starts.tolist(), rows.tolist(), strict=True):
+            counts[keys[at], strings[row][spans[at][0] : spans[at + sizes[at] - 1][1]].lower()] += 1
+    return {key: form for (key, form), count in reversed(counts.most_common()) if count > 1}
 
-    words = json.loads(WORDS.read_text())
-    parts = [np.load(STATES)]
-    if (corpora.BUILD / "vectors.kv").exists():
-        vectors = KeyedVectors.load(str(corpora.BUILD / "vectors.kv"))
-        absent = np.zeros(vectors.vector_size)
-        known = np.array([vectors.get_vector(w, True) if w in vectors else absent for w in words])
-        parts.append(known * np.sqrt(vectors.vector_size))
-    parts += [np.array([[table.get(word, 0.0)] for word in words]) for table in open_ratings()]
-    return words, np.hstack(parts).astype(np.float32)
+
+def described() -> Words:
+    spellings, keys = json.loads(WORDS.read_text())
+    with np.load(STATES) as saved:
+        states, logits = saved["states"], saved["logits"]
+    near, valence = embed(vectors(), spellings), valence_lexicon()
+    rows = find_terms(spellings, valence.terms)
+    parts = [states, near * np.sqrt(near.shape[1]) / 2, logits]
+    parts.append(np.where(rows == MISSING, 0, 6 * valence.values[rows, 0]))
+    parts += [np.array([table.get(word, 0.0) for word in spellings]) for table in open_ratings()]
+    parts.append(np.array([" " in word for word in spellings]))
+    descriptions = np.column_stack(parts).astype(np.float32)
+    return Words(spellings, np.array(keys, np.uint64), descriptions, logits)
 
 
 def main() -> None:
     import torch
 
-    from scripts.teach.teacher import ENCODER, Teacher
+    from scripts.teach.teacher import ENCODER, Teacher, for_encoder
 
-    words = choose_words()
+    texts = queue()[:500_000] + corpora.training().texts + corpora.figurative("train").texts
+    words, phrases = choose_words(texts), expressions(texts)
+    spellings, keys = [*words, *phrases.values()], [*term_keys(words).tolist(), *phrases]
     teacher = Teacher(ENCODER).tuned()
-    spaced = teacher.tokenizer([f" {word}" for word in words], truncation=True, max_length=12)
-    pieces = spaced["input_ids"]
+    spaced = [f" {for_encoder(spelling)}" for spelling in spellings]
+    pieces = teacher.tokenizer(spaced, truncation=True, max_length=12)["input_ids"]
     table = teacher.encoder.embeddings.word_embeddings.weight.detach().float().numpy()
     spelled = np.array([table[p[1:-1]].mean(0) for p in pieces])
-    read = np.empty_like(spelled)
+    read, logits = np.empty_like(spelled), np.empty((len(pieces), 4), np.float32)
     order = np.argsort([len(p) for p in pieces])
     with torch.inference_mode():
         for rows in np.array_split(order, len(order) // 256):
-            read[rows] = teacher.states([pieces[row] for row in rows]).float().numpy()
-    parts = [PCA(COMPONENTS, random_state=0).fit_transform(part) for part in (read, spelled)]
+            states = teacher.states([pieces[row] for row in rows])
+            read[rows], logits[rows] = states.float().numpy(), teacher.head(states).float().numpy()
+    is_polar = softmax(logits[:, :-1], axis=1)[:, 1] < MOST_NEUTRAL
+    kept = np.flatnonzero(is_polar | (np.arange(len(keys)) < len(words)))
+    parts = [PCA(COMPONENTS, random_state=0).fit_transform(part[kept]) for part in (read, spelled)]
     # Half whitened: the first components, which hold the sentiment, stay the largest.
     parts = [part / np.sqrt(part.std(0) * part.std(0).mean()) for part in parts]
-    np.save(STATES, np.hstack(parts).astype(np.float32))
-    WORDS.write_text(json.dumps(words))
+    np.savez(STATES, states=np.hstack(parts).astype(np.float32), logits=logits[kept])
+    WORDS.write_text(json.dumps([[spellings[at] for at in kept], [keys[at] for at in kept]]))
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ n\t00000003\t0\t0.75\tfine#1\tmoney to pay
 """
 LAYOUTS = {
     "afinn": ("fed up\t-3\nyay\t2\n", {"fed up": [-3], "yay": [2]}),
-    "vader": (':")\t1.5\t0.8\t[1, 2]\nugh\t-1.8\t0.4\t[-2, -2]\n', {':")': [1.5], "ugh": [-1.8]}),
+    "vader": (':")\t1.5\t0.8\t[1, 2]\nugh\t-1.75\t0.4\t[-2, -2]\n', {':")': [1.5], "ugh": [-1.75]}),
     "nrc": ('#yay\t2.5\t30\t1\n" no\t-1\t3\t9\n@ann\t5\t6\t0\n', {"#yay": [2.5], '" no': [-1]}),
     "anew": (
         "gloom\t7\t1.00\t1.1\t3.00\t2.0\t5.00\t2.1\t.\r\nglee\t8\t9.00\t1\t7.00\t2\t6.00\t2\t4\r\n",

@@ -35,8 +35,9 @@ def rate(table, *texts):
             "good not good bad",
             [2, NAN, -1, -2],
         ),
-        ([("fine", 1), ("fine", -2, Condition.NOUN)], "i paid the fine", [NAN, NAN, NAN, -2]),
+        ([("love", 1), ("love", -2, Condition.NOUN)], "you are my love", [NAN, NAN, NAN, -2]),
         ([("give up", -3), ("gave", 1), ("up", 1)], "he gave up", [NAN, -3, NAN]),
+        ([("cat", 1), ("love", 2), ("loved", 3)], "cats loved loving", [1, 3, 2]),
         ([("gave", 1), ("up", 2)], "he gave up", [NAN, 1, 2]),
     ],
 )

@@ -1,0 +1,1 @@
+"""Time every interface beside its peers in one run: ``python -m scripts.benchmark``."""

@@ -1,0 +1,125 @@
+"""The Python interfaces."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from joblib import Parallel, delayed
+
+import sail
+from sail.evaluation.scores import score
+from sail.text.batch import as_batch
+from sail.text.tokenizer import scan
+from scripts import corpora
+from scripts.benchmark import peers
+from scripts.benchmark.texts import KINDS, tweets
+from scripts.benchmark.timing import rate, seconds
+from scripts.tables import table
+
+
+def side_by_side(largest: int) -> None:
+    test = corpora.semeval("test/Twitter2017.tsv")
+    systems = {
+        "sail": sail.load().predict,
+        "fastText": peers.fast_text(),
+        "TF-IDF and logistic regression": peers.tf_idf(
+            corpora.trainable(corpora.semeval("train/*"))
+        ),
+        "VADER": peers.vader(),
+    }
+    table(
+        ["System", "Macro recall", "Tweets a second"],
+        (
+            [
+                name,
+                f"{100 * score(test.labels, label(test.texts)).measures['macro_recall']:.1f}",
+                rate(label, test.texts, len(test.texts) // 3 + 1),
+            ]
+            for name, label in systems.items()
+        ),
+    )
+
+
+def sizes(largest: int) -> None:
+    model = sail.load()
+
+    def rows() -> Iterator[list[object]]:
+        for kind, make in KINDS.items():
+            texts = make(largest)
+            for size in (1, 100, 10_000, largest):
+                some = texts[: max(size, 6000 if size == 1 else 30_000)]
+                ours, fast = (
+                    rate(label, some, size) for label in (model.predict, peers.fast_text())
+                )
+                vader = rate(peers.vader(), some[:6000], min(size, 2000))  # it has no batches
+                yield [kind, size, ours, fast, vader, f"{ours / fast:.1f}", f"{ours / vader:.1f}"]
+
+    table(["Texts", "Per call", "sail", "fastText", "VADER", "× fastText", "× VADER"], rows())
+
+
+def interfaces(largest: int) -> None:
+    model, texts = sail.load(), tweets(30_000)
+    vader = rate(peers.vader(), texts[:6000], 2000)
+    arrow = pa.array(texts)
+    timed = {
+        "`predict`, an Arrow column": (lambda _: model.predict(arrow), texts, len(texts)),
+        "`predict_proba`": (model.predict_proba, texts, 10_000),
+        "`predict` with your own words": (
+            model.with_words({"zorbly": 4, "big deal": 0}).predict,
+            texts,
+            10_000,
+        ),
+        "`SentiStrength.predict`": (sail.SentiStrength().predict, texts, 10_000),
+        "`explain_many`": (model.explain_many, texts[:3000], 1000),
+        "`explain`": (lambda some: model.explain(some[0]), texts[:900], 1),
+    }
+    rates = {name: rate(*arguments) for name, arguments in timed.items()}
+    table(
+        ["Interface", "Tweets a second", "× VADER"],
+        ([n, r, f"{r / vader:.2f}"] for n, r in rates.items()),
+    )
+
+
+def threads(largest: int) -> None:
+    model, texts = sail.load(), tweets(largest)
+    calls = [delayed(model.predict)(texts[at : at + 10_000]) for at in range(0, largest, 10_000)]
+    one, two = (
+        largest
+        / min(
+            seconds(lambda n=n: Parallel(n, prefer="threads")(calls), time.perf_counter)
+            for _ in range(3)
+        )
+        for n in (1, 2)
+    )
+    table(["One thread", "Two threads", "Ratio"], [[one, two, f"{two / one:.2f}"]])
+
+
+def stages(largest: int) -> None:
+    model, texts = sail.load(), tweets(30_000)
+    rater, spent = model.rater, Counter[str]()
+    model.predict(texts)
+
+    def timed(stage: str, work: Callable[..., Any], *arguments: object) -> Any:
+        start = time.process_time()
+        result = work(*arguments)
+        spent[stage] += time.process_time() - start
+        return result
+
+    for _, chunk in timed("strings to UTF-8", as_batch, texts).chunks():
+        timed("tokens", scan, chunk)
+        tokens = timed("spelling, hashtags, negation, expressions", rater.tokens, chunk)
+        values = np.zeros((len(rater.row), len(tokens.items)), np.float32)
+        for name, source in rater.sources.items():
+            rows = np.array([rater.row[rating] for rating in source.ratings])
+            timed(f"ratings: {name}", source.rate, tokens, values, rows)
+        measured = timed("statistics", model.predictor.extractor.measure, rater.rate(chunk))
+        timed("tree", model.forest.log_odds, measured.values)
+    spent["spelling, hashtags, negation, expressions"] -= spent["tokens"]
+    spent["all"] = sum(spent.values())
+    table(
+        ["Stage", "Nanoseconds a tweet"],
+        ([stage, 1e9 * s / len(texts)] for stage, s in spent.items()),
+    )

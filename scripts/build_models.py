@@ -1,0 +1,93 @@
+"""Rebuild the bundled models: ``python -m scripts.build_models [polarity] [phrase]``.
+
+With ``--development`` it saves nothing, and scores what choices may be made on.
+"""
+
+import argparse
+import random
+from dataclasses import replace
+
+import numpy as np
+
+from sail import SailClassifier
+from sail.bundled import MODELS
+from sail.evaluation.estimate import estimate
+from sail.evaluation.scores import score
+from sail.evaluation.tables import measured
+from sail.model import Model
+from sail.training.recipe import RECIPES
+from sail.training.train import pool_of, train
+from scripts import corpora
+from scripts.corpora import Labelled
+from scripts.tables import table
+
+RECIPE = replace(RECIPES["default"], learned_name="SemEval", leans=False)
+SARCASM_PRIOR = 0.25
+CARD = {"licence": "CC BY-SA 4.0; models/README.md credits each source"}
+
+
+def sarcasm_examples() -> Labelled:
+    """What neither the teacher nor the student learned from, against ordinary tweets."""
+    cued = [
+        t for t in corpora.split(corpora.figurative("train"), 6)[1].texts if corpora.CUES.search(t)
+    ]
+    rows = [
+        (text if row % 8 == 0 else corpora.CUES.sub("", text), "yes")
+        for row, text in enumerate(cued)
+    ]
+    rows += corpora.split(corpora.isarcasm("train"), 6)[1].rows()
+    ordinary = corpora.training().texts[::30] + random.Random(0).sample(
+        corpora.unlabelled("pan-2019"), 1200
+    )
+    return Labelled.of(rows + [(text, "no") for text in ordinary])
+
+
+def polarity(training: Labelled) -> Model:
+    pool = pool_of(*training, recipe=RECIPE)
+    model = train(pool)
+    # The detector reads only the taught lexicon, so that it adds little time.
+    apart = ["SemEval", "characters", "similarity", "tags", "valence", "PMI", "SentiStrength"]
+    detector = SailClassifier(RECIPE, task="sarcasm", without=apart).fit(*sarcasm_examples()).model_
+    sarcasm = detector.with_priors({"no": 1 - SARCASM_PRIOR, "yes": SARCASM_PRIOR}).predictor
+    extractor = replace(model.predictor.extractor, rater=pool.rater)
+    model = replace(model, sarcasm=sarcasm).with_rater(
+        extractor.narrowed(sarcasm.extractor.statistics).rater
+    )
+    model.card.update(CARD, trained_on="SemEval 2013 to 2016, message polarity")
+    return model
+
+
+def phrase(development: bool) -> None:
+    (texts, labels), spans = corpora.phrases("train/*")
+    classifier = SailClassifier(RECIPE, task="phrase")
+    if development:
+        print("phrases:", estimate(classifier, texts, labels, None, spans))
+        return
+    model = classifier.fit(texts, labels, spans=spans).model_
+    model.card.update(CARD, trained_on="SemEval 2013, phrase polarity")
+    model.save(MODELS / "phrase.sail")
+
+
+def report_development(model: Model) -> None:
+    figurative = corpora.without_cues(corpora.split(corpora.figurative("train"), 6)[1])
+    sets = corpora.development() | {"figurative, no cues": figurative}
+    scores = {name: score(labels, model.predict(texts)) for name, (texts, labels) in sets.items()}
+    rows = ([name, measured(s, "macro_recall"), measured(s, "f1_pn")] for name, s in scores.items())
+    table(["Development set", "Macro recall", "F1"], rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("models", nargs="*", default=["polarity", "phrase"])
+    parser.add_argument("--development", action="store_true")
+    options = parser.parse_args()
+    if "polarity" in options.models and options.development:
+        report_development(polarity(corpora.training()))
+    elif "polarity" in options.models:
+        polarity(corpora.trainable(corpora.semeval("train/*"))).save(MODELS / "polarity.sail")
+    if "phrase" in options.models:
+        phrase(options.development)
+
+
+if __name__ == "__main__":
+    main()

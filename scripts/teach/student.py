@@ -1,0 +1,226 @@
+"""Fit the taught lexicon to the teacher's labels: ``python -m scripts.teach.student``.
+
+``Student`` is ``sail.lexicon.context`` in a form that PyTorch can differentiate. Each word's
+vector comes from a small network that reads its description; common words add one of their own.
+"""
+
+import argparse
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from scipy.special import expit, softmax
+from sklearn.metrics import f1_score, recall_score
+from torch import Tensor, nn
+from torch.nn import functional
+
+from sail import archive
+from sail.arrays import Floats, Ints
+from sail.lexicon import context
+from sail.lexicon.context import CHANNELS, OPEN_GATE, STYLES, Channels, ContextLexicon, Row
+from sail.lexicon.rating import Rating
+from sail.text.batch import as_batch
+from sail.text.keys import Index, build_index
+from sail.text.language import english
+from sail.text.preprocess import preprocess
+from sail.text.tokens import Kind
+from scripts import corpora
+from scripts.teach.label import taught
+from scripts.teach.words import Words, described
+
+STEPS = 32  # of a row's bytes, to one unit of the network
+GATES = (Row.ONWARD_GATE, Row.BACKWARD_GATE)
+OUTPUTS = {  # each rating, from the logits of negative, neutral, positive and sarcastic
+    "valence": (-1, 0, 1, 0),
+    "subjectivity": (0.5, -1, 0.5, 0),
+    "sarcasm": (0, 0, 0, 1),
+}
+
+
+class Plan(NamedTuple):
+    epochs: int = 8
+    batch: int = 256
+    rate: float = 5e-3
+    decay: float = 0.02
+    dimensions: int = 40
+    hidden: int = 256
+    own_words: int = 10_000
+    own_decay: float = 0.3
+    temperature: float = 1.5
+    dropout: float = 0.1
+    single_words: float = 0.15  # the weight of a lesson that is one word
+    figurative: float = 1.0  # and of one from SemEval-2015 Task 11
+    sarcasm: float = 0.5  # of the sarcasm output, beside polarity
+
+
+class Lessons(NamedTuple):
+    found: Ints  # tokens x (word, style)
+    first: Ints
+    targets: Floats  # texts x (negative, neutral, positive, sarcastic), as probabilities
+    weights: Floats
+
+
+class Student(nn.Module):
+    def __init__(self, words: Words, plan: Plan) -> None:
+        super().__init__()
+        self.plan = plan
+        self.descriptions = torch.tensor(np.pad(words.descriptions, ((len(Kind), 0), (0, 0))))
+        self.reader = nn.Sequential(
+            nn.Dropout(plan.dropout),
+            nn.Linear(self.descriptions.shape[1], plan.hidden),
+            nn.GELU(),
+            nn.Linear(plan.hidden, plan.dimensions),
+        )
+        self.own = nn.Parameter(torch.zeros(plan.own_words + 1, plan.dimensions))
+        self.rows = nn.Linear(plan.dimensions, len(Row) * CHANNELS)
+        self.styles = nn.Parameter(torch.zeros(STYLES.bit_length() - 1, CHANNELS))
+        self.head = nn.Linear(2 * CHANNELS, 4)
+        with torch.no_grad():
+            weights = self.rows.weight.view(len(Row), CHANNELS, -1)
+            weights[Row.NEGATED] = weights[Row.OWN]
+            weights[Row.ONWARD :] *= 0.4
+            for gate in GATES:  # from channels that see only neighbours to those that see far
+                self.rows.bias.view(len(Row), -1)[gate] = torch.linspace(0.4, 3.4, CHANNELS)
+
+    def vectors(self, words: Tensor) -> Tensor:
+        has_own = (words < self.plan.own_words)[:, None]
+        own = functional.embedding(words.clamp(max=self.plan.own_words), self.own)
+        return self.reader(self.descriptions[words]) + has_own * own
+
+    def style_rows(self) -> Tensor:
+        bits = torch.arange(STYLES)[:, None] >> torch.arange(len(self.styles)) & 1
+        return bits.float() @ self.styles
+
+    def forward(self, found: Tensor) -> Tensor:
+        """``found`` is tokens x texts x (word, style), for texts of one length."""
+        distinct, which = found[..., 0].unique(return_inverse=True)
+        rows = self.rows(self.vectors(distinct)).view(len(distinct), len(Row), CHANNELS)
+        rows = rows.clamp(-127 / STEPS, 127 / STEPS).transpose(0, 1)
+        own = rows[: Row.ONWARD].flatten(0, 1)
+        passed = rows[[Row.ONWARD, Row.BACKWARD]].flatten(0, 1)
+        gates = rows[list(GATES)].flatten(0, 1).relu() * (STEPS / OPEN_GATE)
+        both_ways = torch.cat([which, which.flip(0) + len(distinct)], 1)[:-1]
+        states = [torch.zeros(2 * which.shape[1], CHANNELS)]
+        for gate, message in zip(*(functional.embedding(both_ways, t) for t in (gates, passed))):  # noqa: B905
+            states.append(torch.addcmul(message, states[-1], gate))
+        onward, backward = torch.stack(states).chunk(2, 1)
+        hidden = functional.embedding(which + len(distinct) * (found[..., 1] & 1), own)
+        hidden = hidden + functional.embedding(found[..., 1], self.style_rows())
+        hidden = (hidden + onward + backward.flip(0)).relu()
+        totals = hidden.sum(0)
+        pools = totals / len(found), hidden.square().sum(0) / (totals + 1 / STEPS)
+        return self.head(torch.cat(pools, 1))
+
+    @torch.no_grad()
+    def lexicon(self, words: Words) -> tuple[ContextLexicon, Floats]:
+        """In whole numbers, and what each rating's total lacks of the logits."""
+        vectors = self.eval().vectors(torch.arange(len(self.descriptions))).numpy()
+        centre = vectors.mean(0)
+        unit = np.abs(vectors - centre).max(0) / 127
+        weights, bias = self.rows.weight.numpy().T, self.rows.bias.numpy()
+        weights = np.vstack([weights * unit[:, None], (bias + centre @ weights) / 127])
+        weights = np.rint(weights * STEPS * context.WEIGHT_UNIT)
+        if np.abs(weights).max() > context.MAX_WEIGHT:
+            raise SystemExit("A weight is too large for the lexicon's file: raise the decay.")
+        steps = np.pad(np.rint((vectors - centre) / unit), ((0, 0), (0, 1)), constant_values=127)
+        styles = STEPS * self.style_rows().numpy()
+        channels = Channels(words.keys, steps.astype(np.int8), weights.astype(np.int16), styles)
+        outputs = np.array(list(OUTPUTS.values()), np.float32).T
+        ratings = tuple(Rating(context.TAUGHT, name) for name in OUTPUTS)
+        head = self.head.weight.numpy().T @ outputs / STEPS
+        return ContextLexicon(channels, ratings, head), self.head.bias.numpy() @ outputs
+
+
+def as_lessons(texts: list[str], targets: Floats, weight: float, index: Index) -> Lessons:
+    chunks = [preprocess(chunk, english(), tags=False) for _, chunk in as_batch(texts).chunks()]
+    found = np.concatenate([context.look_up(tokens, index) for tokens in chunks])
+    first = np.concatenate([[0], *(np.diff(tokens.first) for tokens in chunks)]).cumsum()
+    return Lessons(found, first, targets, np.full(len(texts), weight))
+
+
+def all_lessons(words: Words, plan: Plan) -> Lessons:
+    def softened(logits: Floats) -> Floats:
+        polarity = softmax(logits[:, :-1] / plan.temperature, axis=1)
+        return np.c_[polarity, expit(logits[:, -1] / plan.temperature)]
+
+    index, (texts, logits) = build_index(words.keys), taught()
+    print(f"{len(texts):,} texts labelled by the teacher")
+    parts = [as_lessons(texts, softened(logits), 1, index)]
+    if plan.single_words:
+        parts.append(as_lessons(words.spellings, softened(words.logits), plan.single_words, index))
+    if plan.figurative:
+        texts, labels = corpora.split(corpora.figurative("train"), 6)[0]
+        polarity = 0.1 + 0.7 * np.equal.outer(labels, corpora.CLASSES)
+        cued = np.array([0.95 if corpora.CUES.search(text) else 0.3 for text in texts])
+        # Mostly without the cues, so that the words must carry the label.
+        texts = [corpora.CUES.sub("", t) if row % 5 else t for row, t in enumerate(texts)]
+        parts.append(as_lessons(texts, np.c_[polarity, cued], plan.figurative, index))
+    found, _, targets, weights = map(np.concatenate, zip(*parts, strict=True))
+    first = np.concatenate([[0], *(np.diff(part.first) for part in parts)]).cumsum()
+    return Lessons(found, first, targets.astype(np.float32), weights.astype(np.float32))
+
+
+def batches(sizes: Ints, most: int, random: np.random.Generator) -> list[Ints]:
+    """Texts of one length, so that nothing is padded. Rare lengths are left out."""
+    cut = []
+    for size in np.flatnonzero(np.bincount(sizes[sizes > 0]) > most // 4):
+        rows = random.permutation(np.flatnonzero(sizes == size))
+        cut += np.array_split(rows, -(-len(rows) // most))
+    return [cut[at] for at in random.permutation(len(cut))]
+
+
+def fit(student: Student, lessons: Lessons) -> None:
+    plan, random, sizes = student.plan, np.random.default_rng(0), np.diff(lessons.first)
+    order = [rows for _ in range(plan.epochs) for rows in batches(sizes, plan.batch, random)]
+    shared = [p for p in student.parameters() if p is not student.own]
+    groups = [{"params": shared}, {"params": [student.own], "weight_decay": plan.own_decay}]
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=plan.decay, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, plan.rate, len(order), pct_start=0.05, anneal_strategy="linear"
+    )
+    for rows in order:
+        places = np.arange(sizes[rows[0]])[:, None] + lessons.first[rows]
+        logits = student(torch.tensor(lessons.found[places].astype(int))) / plan.temperature
+        targets = torch.tensor(lessons.targets[rows])
+        losses = functional.cross_entropy(logits[:, :-1], targets[:, :-1], reduction="none")
+        losses += plan.sarcasm * functional.binary_cross_entropy_with_logits(
+            logits[:, -1], targets[:, -1], reduction="none"
+        )
+        optimiser.zero_grad()
+        (losses @ torch.tensor(lessons.weights[rows]) / plan.batch).backward()
+        nn.utils.clip_grad_norm_(shared, 1.0, foreach=True)
+        optimiser.step()
+        schedule.step()
+
+
+def report(lexicon: ContextLexicon, offsets: Floats) -> None:
+    """The finished lexicon by itself, on the development sets."""
+
+    def labelled(texts: list[str]) -> list[str]:
+        totals = lexicon.pooled(preprocess(as_batch(texts), english(), tags=False)) @ lexicon.head
+        valence, subjectivity, _ = (totals + offsets).T
+        return np.take(corpora.CLASSES, np.c_[-valence / 2, -subjectivity, valence / 2].argmax(1))
+
+    for name, (texts, labels) in corpora.development().items():
+        print(f"{name}: macro recall {recall_score(labels, labelled(texts), average='macro'):.4f}")
+    texts, labels = corpora.without_cues(corpora.split(corpora.figurative("train"), 6)[1])
+    f1 = f1_score(labels, labelled(texts), labels=corpora.CLASSES[::2], average="macro")
+    print(f"figurative, no cues: F1 {f1:.4f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name, default in Plan._field_defaults.items():
+        parser.add_argument(f"--{name.replace('_', '-')}", type=type(default), default=default)
+    plan, words = Plan(**vars(parser.parse_args())), described()
+    torch.manual_seed(0)
+    torch.set_flush_denormal(True)
+    student = Student(words, plan)
+    fit(student, all_lessons(words, plan))
+    lexicon, offsets = student.lexicon(words)
+    report(lexicon, offsets)
+    archive.write(context.PATH, "lexicon in context", lexicon.pack())
+
+
+if __name__ == "__main__":
+    main()
