@@ -24,6 +24,14 @@ _OPTIONS: Any = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True
 np.empty(30 << 20, np.uint8)
 
 
+# Numba compiles a step anew for each width of integer, so kernels widen theirs.
+as_int = cast(Callable[[Any], int], np.int64)
+# An unsigned index spares the test for a negative one.
+as_index = cast(Callable[[Any], int], np.uint64)
+# For an operation written in LLVM's terms. Callers leave out the first parameter.
+instruction = cast(Callable[[Callable[..., Any]], Callable[..., Any]], intrinsic)
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     try:
@@ -38,7 +46,7 @@ def step(function: Function) -> Function:
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
-@intrinsic
+@instruction
 def prefetch(_: Any, array: Any, place: Any) -> Any:
     """Have the processor start loading ``array.flat[place]``. Any place is safe."""
 

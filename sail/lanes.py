@@ -11,7 +11,9 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from sail.kernel import instruction
 
 WIDTH = 64
 Lanes = Any
@@ -43,7 +45,7 @@ def _is_row(kind: Any) -> bool:
     return kind.ndim == 1 and kind.layout == "C" and kind.dtype in (types.int8, types.float32)
 
 
-@intrinsic
+@instruction
 def load(_: Any, row: Any) -> Any:
     """From a row of ``WIDTH`` int8 or float32."""
 
@@ -54,7 +56,7 @@ def load(_: Any, row: Any) -> Any:
     return (_LANES(row), emit) if _is_row(row) else None
 
 
-@intrinsic
+@instruction
 def store(_: Any, row: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
         builder.store(values[1], _address(context, builder, row, values[0]), align=1)
@@ -63,7 +65,7 @@ def store(_: Any, row: Any, lanes: Any) -> Any:
     return (types.none(row, _LANES), emit) if _is_row(row) and row.dtype == types.float32 else None
 
 
-@intrinsic
+@instruction
 def spread(_: Any, number: Any) -> Any:
     """One number in every lane."""
 
@@ -74,7 +76,7 @@ def spread(_: Any, number: Any) -> Any:
     return _LANES(types.float32), emit
 
 
-@intrinsic
+@instruction
 def at_least_zero(_: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
         zeros = _VECTOR(None)
@@ -83,7 +85,7 @@ def at_least_zero(_: Any, lanes: Any) -> Any:
     return _LANES(_LANES), emit
 
 
-@intrinsic
+@instruction
 def total(_: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
         kind, name = ir.FunctionType(_FLOAT, [_FLOAT, _VECTOR]), f"fadd.v{WIDTH}f32"

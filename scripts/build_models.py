@@ -7,8 +7,6 @@ import argparse
 import random
 from dataclasses import replace
 
-import numpy as np
-
 from sail import SailClassifier
 from sail.bundled import MODELS
 from sail.evaluation.estimate import estimate

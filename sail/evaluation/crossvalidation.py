@@ -24,7 +24,7 @@ def splits(
 ) -> Iterator[tuple[dict[str, Any], Ints]]:
     """For each fold, the arguments of ``fit`` and the rows that are left to test on."""
     texts, labels = as_batch(texts).strings(), np.asarray(labels)
-    fold = folds(texts, labels, n_folds, groups)
+    fold = folds(texts, labels, n_folds, None if groups is None else np.asarray(groups))
     for name in np.unique(labels):
         if len(np.unique(fold[labels == name])) < 2:
             raise SailError(

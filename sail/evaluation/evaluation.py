@@ -131,7 +131,7 @@ def evaluate(
 
 def column_slices(columns: Mapping[str, ArrayLike]) -> dict[str, Bools]:
     """A slice for each value of each column, named as in ``sarcastic=yes``."""
-    slices = {}
+    slices: dict[str, Bools] = {}
     for name, cells in columns.items():
         cells = np.strings.strip(np.asarray(cells).astype(np.dtypes.StringDType()))
         # Values that differ only in letter case are one, in the spelling that comes first.

@@ -129,9 +129,9 @@ def _kinds(codes: Ints, n_classes: int, groups: ArrayLike | None) -> tuple[Float
     truth = codes[0]
     tallies = np.zeros((unit.max() + 1, len(codes) - 1, 3, n_classes))
     for system, predicted in enumerate(codes[1:]):
-        np.add.at(tallies, (unit, system, HITS, truth), truth == predicted)
-        np.add.at(tallies, (unit, system, ACTUAL, truth), 1)
-        np.add.at(tallies, (unit, system, PREDICTED, predicted), 1)
+        np.add.at(tallies[:, system, HITS], (unit, truth), truth == predicted)
+        np.add.at(tallies[:, system, ACTUAL], (unit, truth), 1)
+        np.add.at(tallies[:, system, PREDICTED], (unit, predicted), 1)
     return (tallies, counts) if groups is None else np.unique(tallies, axis=0, return_counts=True)
 
 

@@ -48,8 +48,8 @@ def inspection_tables(found: dict[str, Any], features: bool) -> Iterator[Rendera
     facts = {"task": found["task"], "priors": priors} | found["card"]
     rows = [(key.replace("_", " "), line) for key, value in facts.items() for line in _lines(value)]
     yield table(["Model card", ""], _once(rows), names=2)
-    rows = [(TITLES[by], *row) for by, counts in found["counts"].items() for row in counts.items()]
-    yield table(["Features by", "", f"Of {len(found['features'])}"], _once(rows), names=2)
+    counted = [(TITLES[by], *row) for by, of in found["counts"].items() for row in of.items()]
+    yield table(["Features by", "", f"Of {len(found['features'])}"], _once(counted), names=2)
     if features:
         yield table(["Feature"], [[each["name"]] for each in found["features"]])
     for number, tree in enumerate(found["trees"], 1):

@@ -39,9 +39,9 @@ def read_delimited(
 
     held = b""  # a record whose quote is still open, from line ``start``
     start = line + header.start
-    for line, block in chain([(start, below)], blocks, [(0, None)]):
-        last = block is None
-        start, block = start if held else line, held + (block or b"")
+    for line, more in chain([(start, below)], blocks, [(0, None)]):
+        last = more is None
+        start, block = start if held else line, held + (more or b"")
         parsed, held = _parse_regular(block, dialect, header.names)
         if parsed is None or last:
             final = last or len(block) > MAX_RECORD_BYTES

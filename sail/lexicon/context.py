@@ -10,15 +10,16 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cache, cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sail import archive
 from sail.archive import Packed, checked
 from sail.arrays import Floats, Ints, Keys, Records
 from sail.bundled import LEXICA
-from sail.kernel import kernel, prefetch, step
+from sail.kernel import as_index, kernel, prefetch, step
 from sail.lanes import WIDTH, Lanes, at_least_zero, load, spread, store, total
 from sail.lexicon.rating import Rating
 from sail.text.keys import MISSING, Index, ahead, build_index, expect, find
@@ -142,7 +143,7 @@ def taught() -> ContextLexicon:
 
 def look_up(tokens: Tokens, index: Index) -> Ints:
     """Tokens x (word, style). An expression that the lexicon knows stands for its first word."""
-    found = np.empty((len(tokens.items), 2), np.uint32)
+    found: NDArray[Any] = np.empty((len(tokens.items), 2), np.uint32)
     _look_up(tokens.items, index, found)
     return found
 
@@ -194,16 +195,16 @@ def _rate(
 ) -> None:
     """Pools are written for as many texts as there is room for; the rest share the last row."""
     for text in range(len(first) - 1):
-        start, size = np.uint64(first[text]), np.uint64(first[text + 1] - first[text])
+        start, size = as_index(first[text]), as_index(first[text + 1] - first[text])
         state = spread(0)
         for back in range(size):
-            i = size - back - np.uint64(1)
+            i = size - back - as_index(1)
             word, style = table[found[start + i, 0]], found[start + i, 1]
             store(hidden[i], state + load(word[style & 1]) + load(styles[style]))
             state = _passed_on(state, word, Row.BACKWARD.value)
         state = sums = squares = spread(0)
         for i in range(size):
-            coming = found[min(start + size + i, np.uint64(len(found) - 1)), 0]
+            coming = found[min(start + size + i, as_index(len(found) - 1)), 0]
             for row in range(_N_ROWS):
                 prefetch(table, (coming * _N_ROWS + row) * CHANNELS)
             level = at_least_zero(load(hidden[i]) + state)

@@ -33,7 +33,7 @@ class RatingTable:
     """``values[row, columns[r, condition]]`` is rating ``names[r]`` of the term ``keys[row]``.
 
     Conditions that a lexicon does not tell apart share its ``ANY`` column; one without subwords
-    has ``MISSING`` for that column. An inflected form that a lexicon lacks has its base form's ratings.
+    has ``MISSING`` for that column. An inflection that a lexicon lacks is rated as its base.
     """
 
     names: tuple[tuple[str, str], ...]  # (lexicon, rating)

@@ -119,7 +119,7 @@ def embed(vectors: KeyedVectors, terms: Sequence[str]) -> Floats:
     index = build_index(term_keys(vectors.index_to_key))
     rows = rows_of(index, term_keys(terms))
     embedded = np.where((rows != MISSING)[:, None], vectors.vectors[rows], 0)
-    for at in np.flatnonzero(rows == MISSING):
+    for at in np.flatnonzero(rows == MISSING).tolist():
         if len(words := terms[at].split()) > 1:
             parts = rows_of(index, term_keys(words))
             embedded[at] = vectors.vectors[parts[parts != MISSING]].sum(axis=0)

@@ -5,13 +5,11 @@ import re
 from pathlib import Path
 
 from sail.errors import SailError
+from sail.files.cells import number
 
 MAX_FILE_BYTES = 20 << 20
 MAX_LINE_LENGTH = 10_000
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
-_NUMBER = r"[-+−–]?(?:\d+[.,]?\d*|[.,]\d+)"
-_SPACED = re.compile(rf"(.*\S)\s+({_NUMBER})")
-_IS_NUMBER = re.compile(_NUMBER).fullmatch
+_SPACED = re.compile(r"(.*\S)\s+(\S+)")
 _IS_HEADING = re.compile(
     r"(?i)(?:sentiment[ _]?)?(?:strength|score|value|valence|rating|weight|change|sentiment)s?"
 ).fullmatch
@@ -19,12 +17,6 @@ _IS_BLANK = re.compile(r'[\s,;|"]*|# [^\t]*[^\d\s].*').fullmatch  # or a comment
 _SAMPLE = 200
 
 Row = tuple[int, str, str]  # the line's number, its entry, and its value or ""
-
-
-def number(cell: str) -> float | None:
-    if not _IS_NUMBER(cell):
-        return None
-    return float(cell.replace(",", ".").replace("−", "-").replace("–", "-"))
 
 
 def read_words(path: Path, encoding: str | None) -> list[str]:
@@ -38,7 +30,7 @@ def read_pairs(path: Path, encoding: str | None, numeric: bool) -> list[Row]:
 
     def fit(separator: str) -> int:
         values = (_split(line, separator)[1] for _, line in lines[:_SAMPLE])
-        return sum(bool(_IS_NUMBER(value) if numeric else value) for value in values)
+        return sum(number(value) is not None if numeric else bool(value) for value in values)
 
     separator = max("\t;|,", key=fit)
     rows = [(at, *_split(line, separator)) for at, line in lines]
@@ -47,7 +39,7 @@ def read_pairs(path: Path, encoding: str | None, numeric: bool) -> list[Row]:
     # People who type a list mix tabs and spaces.
     rows = [row if row[2] else _spaced(*row[:2]) for row in rows]
     for place, (_, _, value) in enumerate(rows):
-        if _IS_NUMBER(value):
+        if number(value) is not None:
             break
         if _IS_HEADING(value):
             return rows[place + 1 :]
@@ -58,16 +50,15 @@ def _lines(path: Path, encoding: str | None) -> list[tuple[int, str]]:
     if path.stat().st_size > MAX_FILE_BYTES:
         raise SailError(f"{path} is larger than the limit of {MAX_FILE_BYTES >> 20} MB.")
     data = path.read_bytes()
-    if encoding is None:
-        import chardet
+    if encoding is None:  # the bundled lists name theirs, and so need not wait for Arrow
+        from sail.files.decoding import as_utf8
+        from sail.files.rows import Tally
 
-        encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data))[
-            "encoding"
-        ]
-    if encoding is None:
-        raise SailError(f"{path} is not text: save it as tab-separated UTF-8.")
+        data = b"".join(as_utf8(iter([data]), None, Tally(str(path))))
     # Not splitlines, which would also break at characters that emoticons hold.
-    lines = re.split(r"\r*\n|\r", data.decode(encoding, "replace").removeprefix("\ufeff"))
+    lines = re.split(
+        r"\r*\n|\r", data.decode(encoding or "utf-8", "replace").removeprefix("\ufeff")
+    )
     for at, line in enumerate(lines, 1):
         if len(line) > MAX_LINE_LENGTH:
             raise SailError(f"{path}, line {at}: over the limit of {MAX_LINE_LENGTH:,} characters.")
@@ -92,4 +83,4 @@ def _unquoted(cell: str) -> str:
 
 def _spaced(at: int, line: str) -> Row:
     found = _SPACED.fullmatch(line) if len(line) < _SAMPLE else None
-    return (at, found[1], found[2]) if found else (at, line, "")
+    return (at, found[1], found[2]) if found and number(found[2]) is not None else (at, line, "")

@@ -9,7 +9,8 @@ from typing import Any
 from sail.archive import Packed
 from sail.atomic import replacing
 from sail.errors import SailError
-from sail.strength.cells import number, read_pairs, read_words
+from sail.files.cells import number
+from sail.strength.cells import read_pairs, read_words
 
 MAX_VALENCE = 4
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sail.arrays import Ints, Keys, Record, Records
-from sail.kernel import kernel, step
+from sail.kernel import as_int, kernel, step
 from sail.strength.spelling import MAX_LETTERS, correct
 from sail.strength.words import WORD, Role, Words
 from sail.text.characters import CAPITAL, CODE, Chars
@@ -22,7 +22,7 @@ MEANINGS = Role.BOOSTER | Role.NEGATOR | Role.QUESTION_WORD
 class Table(NamedTuple):
     """The lists, as the kernel reads them."""
 
-    index: Index
+    rows: Index
     entries: Records
     sieve: Sieve  # of the keys that are worth a search
     stem_lengths: Ints  # by ``stem_slot``: bit n is set if a wildcard's stem has n letters
@@ -207,7 +207,7 @@ def _look_up(
             following, key = key, token.key
             keys[np.uint64(i)] = key
             is_word = token.kind == Kind.WORD
-            stems = is_word & (_stem_lengths(chars, np.int64(token.start), stem_lengths) != 0)
+            stems = is_word & (_stem_lengths(chars, as_int(token.start), stem_lengths) != 0)
             matters = passes(sieve, key) | passes(sieve, pair(key, following)) | every | stems
             matters |= (token.kind >= Kind.EMOTICON) | (token.kind == Kind.HASHTAG)
             matters |= (token.longest_run > 1) | (token.flags & Flag.AFTER_LINE_BREAK != 0)

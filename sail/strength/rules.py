@@ -9,7 +9,7 @@ import numpy as np
 
 from sail.arrays import Records
 from sail.errors import SailError
-from sail.strength.cells import number
+from sail.files.cells import number
 
 MAX_AMOUNT = 10
 _POOLS = ("max", "mean")

@@ -124,7 +124,13 @@ def build_traces(
             steps[row].append(Step(text, start, end, read_as, entry, listed, up, -down, names))
     lengths = found.n_tokens.tolist()
     return [
-        Trace(*whole, own, (round(up, 2), -round(down, 2)), _text_rules(own, n_tokens, rules))
+        Trace(
+            whole[0],
+            whole[1],
+            own,
+            (round(up, 2), -round(down, 2)),
+            _text_rules(own, n_tokens, rules),
+        )
         for own, whole, (up, down), n_tokens in zip(
             steps, rounded(strengths).tolist(), strengths.tolist(), lengths, strict=True
         )

@@ -10,7 +10,7 @@ from html.entities import name2codepoint
 import numpy as np
 
 from sail.arrays import Bytes, Ints
-from sail.kernel import kernel, step
+from sail.kernel import as_int, kernel, step
 
 Chars = Ints
 
@@ -113,12 +113,12 @@ def decode(data: Bytes, offsets: Ints, table: Chars, chars: Chars, source: Ints)
         position = 0
         while at < stop:
             source[np.uint64(n)] = position
-            code = np.int64(data[np.uint64(at)])
+            code = as_int(data[np.uint64(at)])
             after = at + 1
             if code >= 0x80:
-                code, after = _read_utf8(data, at, stop)  # type: ignore[assignment]
+                code, after = _read_utf8(data, at, stop)
             elif code == AMPERSAND:
-                code, after = _read_entity(data, at, stop)  # type: ignore[assignment]
+                code, after = _read_entity(data, at, stop)
                 position += after - at - 1
             char = table[np.uint64(code if code < N_CODE_POINTS else _REPLACEMENT)]
             chars[np.uint64(n)] = char

@@ -7,7 +7,7 @@ import numpy as np
 
 from sail.arrays import Bytes, Ints, Keys
 from sail.errors import SailError
-from sail.kernel import kernel, prefetch, step
+from sail.kernel import as_int, kernel, prefetch, step
 
 Key = np.uint64
 Index = Keys  # open addressing: a slot holds a key's high bits above its row number plus one
@@ -46,13 +46,13 @@ def find(index: Index, key: Key) -> int:
     # One branch for both ways to stop: which of them holds is too hard to predict.
     while min(index[slot], index[slot] ^ key) > _ROW_BITS:
         slot = (slot + Key(1)) & last
-    return np.int64(index[slot] & _ROW_BITS) - 1  # type: ignore[return-value]
+    return as_int(index[slot] & _ROW_BITS) - 1
 
 
 @step
 def expect(index: Index, key: Key) -> None:
     """Say that ``find`` will soon be asked for this key. Most of its time is waiting for memory."""
-    prefetch(index, np.int64(key & Key(len(index) - 1)))
+    prefetch(index, as_int(key & Key(len(index) - 1)))
 
 
 @step

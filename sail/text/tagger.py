@@ -10,7 +10,7 @@ import numpy as np
 
 from sail.archive import Packed, checked
 from sail.arrays import Ints, Record, Records
-from sail.kernel import kernel, step
+from sail.kernel import as_int, kernel, step
 from sail.text.characters import CODE, Chars
 from sail.text.keys import EMPTY_KEY, Key, extend, finish
 from sail.text.tokens import TAGS, Flag, Kind
@@ -71,7 +71,7 @@ def _word_rows(token: Record, classes: Ints) -> int:
 @step
 def _ending(token: Record, chars: Chars) -> int:
     state = extend(extend(EMPTY_KEY, chars[token.end - 1] & CODE), chars[token.end - 2] & CODE)
-    return 1 + np.int64(finish(state) % Key(_AFFIX_ROWS - 1))  # type: ignore[return-value]
+    return 1 + as_int(finish(state) % Key(_AFFIX_ROWS - 1))
 
 
 @step

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sail.arrays import Ints, Record, Records
-from sail.kernel import kernel, step
+from sail.kernel import as_int, kernel, step
 from sail.text.characters import CODE, Chars, Class, class_of
 from sail.text.elongation import respell
 from sail.text.hashtags import PLACE, Splitter, split_run
@@ -50,7 +50,7 @@ def _split(
 ) -> int:
     """Write the parts of a hashtag or a compound from ``words[n]`` on; return the new n."""
     is_hashtag = token.kind == Kind.HASHTAG
-    at, first_part = np.int64(token.start + is_hashtag), n
+    at, first_part = as_int(token.start + is_hashtag), n
     while at < token.end:
         end = _next_mark(chars, at, token.end, UNDERSCORE if is_hashtag else HYPHEN)
         if is_hashtag and end > at:
@@ -60,7 +60,7 @@ def _split(
             n += 1
         at = end + 1
     for i in range(first_part, n):
-        start, end = np.int64(words[i].start), np.int64(words[i].end)
+        start, end = as_int(words[i].start), as_int(words[i].end)
         is_number = class_of(chars[start]) == Class.DIGIT == class_of(chars[end - 1])
         describe(words[i], chars, start, end, Kind.NUMBER.value if is_number else Kind.WORD.value)
         _look_up(words[i], chars, vocabulary)
@@ -91,7 +91,7 @@ def _find_words(
             is_compound = (
                 words[n].word == MISSING
                 and token.kind == Kind.WORD
-                and _next_mark(chars, np.int64(token.start), token.end, HYPHEN) < token.end
+                and _next_mark(chars, as_int(token.start), token.end, HYPHEN) < token.end
             )
             n += not is_compound
             if is_compound or token.kind == Kind.HASHTAG:

@@ -8,7 +8,7 @@ tokens that earned it. Cross-validation sets how far it may stray from those tot
 import warnings
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self, cast
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 from scipy import sparse
@@ -86,7 +86,7 @@ def _design(rater: Rater, examples: Examples) -> _Design:
     context = rater.sources.get("context")
     base = rater.take(set(context.ratings if context else ()), tags=False)
     own = slice(None) if examples.targets is None else slice(1, None, 3)
-    keys, sizes, channels, totals = [], [], list[Floats](), list[Floats]()
+    keys, sizes, channels, totals = [], [], list[Floats](), list[Any]()
     for _, rated in base.rate_chunks(examples.batch, examples.targets):
         tokens = (
             rated.tokens if rated.segments is None else rated.tokens._replace(first=rated.segments)

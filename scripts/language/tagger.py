@@ -1,7 +1,8 @@
 """Training the tagger on the Oct27 tweets of Gimpel et al. and Owoputi et al.
 
-DiMSUM's coarser tags help: each says that the right tag is one of a few. A small network turns what is known of a word into its rows of scores. It is run once over
-the vocabulary, and only the rows are kept.
+DiMSUM's coarser tags help: each says that the right tag is one of a few. A small network turns
+what is known of a word into its rows of scores. It is run once over the vocabulary, and only the
+rows are kept.
 """
 
 import re

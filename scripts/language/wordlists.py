@@ -4,9 +4,9 @@ from itertools import product
 
 _POTTS = """never no nothing nowhere noone none not havent hasnt hadnt cant couldnt shouldnt wont
 wouldnt dont doesnt didnt isnt arent aint"""
-_MISSED = """wasnt werent cannot nobody neither nor without hardly scarcely barely mustnt neednt shant
-no-one nothin nuthin nuffin neva nevr nvr dnt didn't doesn't don't cnt wnt didnt dosent doesent
-didint dunno"""
+_MISSED = """wasnt werent cannot nobody neither nor without hardly scarcely barely mustnt neednt
+shant no-one nothin nuthin nuffin neva nevr nvr dnt didn't doesn't don't cnt wnt didnt dosent
+doesent didint dunno"""
 NEGATORS = sorted({*_POTTS.split(), *_MISSED.split()})  # and every word with "n't" in it
 CONTRASTS = ["but", "however", "although", "though", "tho", "whereas"]
 PREFIXES = ["de", "un", "re", "mis", "non", "pre"]

@@ -25,6 +25,7 @@ from sail.text.language import english
 from sail.text.preprocess import preprocess
 from sail.text.tokens import Kind
 from scripts import corpora
+from scripts.teach.drills import drills
 from scripts.teach.label import taught
 from scripts.teach.words import Words, described
 
@@ -48,6 +49,7 @@ class Plan(NamedTuple):
     own_decay: float = 0.3
     temperature: float = 1.5
     dropout: float = 0.1
+    drills: int = 3000  # of each kind
     single_words: float = 0.15  # the weight of a lesson that is one word
     figurative: float = 1.0  # and of one from SemEval-2015 Task 11
     sarcasm: float = 0.5  # of the sarcasm output, beside polarity
@@ -146,6 +148,9 @@ def all_lessons(words: Words, plan: Plan) -> Lessons:
     index, (texts, logits) = build_index(words.keys), taught()
     print(f"{len(texts):,} texts labelled by the teacher")
     parts = [as_lessons(texts, softened(logits), 1, index)]
+    if plan.drills:
+        drilled, verdicts = zip(*drills(texts, logits, words, plan.drills), strict=True)
+        parts.append(as_lessons(list(drilled), softened(np.array(verdicts)), 0.7, index))
     if plan.single_words:
         parts.append(as_lessons(words.spellings, softened(words.logits), plan.single_words, index))
     if plan.figurative:

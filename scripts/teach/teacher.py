@@ -9,6 +9,7 @@ import random
 import re
 from pathlib import Path
 
+import emoji
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from scripts import corpora
 from scripts.corpora import CLASSES, CUES
+from scripts.strength import faces
 
 ENCODER = "FacebookAI/roberta-base"
 CHECKPOINT = corpora.BUILD / "teacher.pt"
@@ -25,12 +27,22 @@ BATCH = 32
 MAX_PIECES = 64
 CHECKPOINT_STEPS = 200
 UNKNOWN = -100
+EMOJI, EMOTICONS = faces.emoji(), (">:( :(", ":(", "", ":)", ":) <3")
 
 Example = tuple[str, int, int]  # text, polarity, sarcastic; UNKNOWN where a set does not say
 
 
+def _as_emoticon(found: str, _: object) -> str:
+    """The encoder takes any emoji for a smile, but it has learned what emoticons mean."""
+    if found[0] in "😂🤣":  # as often mockery as joy
+        return " lol "
+    valence = EMOJI.get(found[0], 0)
+    return f" {EMOTICONS[np.searchsorted([-1.4, -0.4, 0.4, 1.4], valence)]} "
+
+
 def for_encoder(text: str) -> str:
-    """Drop what costs word pieces and tells nothing: links and user names."""
+    """Drop what costs word pieces and tells nothing: links, user names and repeats."""
+    text = re.sub(r"( \S+ )\s*\1+", r"\1", emoji.replace_emoji(text, _as_emoticon))
     text = re.sub(r"(?:@\w+\W{0,2}\s*)+", "@user ", re.sub(r"https?://\S+", "http", text))
     return " ".join(html.unescape(text).replace("\u2019", "'").split())
 

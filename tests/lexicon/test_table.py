@@ -55,7 +55,7 @@ def test_unknown_words_and_bigrams_are_rated_by_their_parts():
 
 
 def test_a_narrowed_table_keeps_only_what_is_asked_for():
-    table = RatingTable.of([lexicon("a", ("good", 1)), lexicon("b", ("bad", -1))], english())
+    table = RatingTable.of([lexicon("a", ("good", 1)), lexicon("b", ("ugh", -1))], english())
     narrowed = RatingTable.unpack(table.take({Rating("b", "v")}).pack())
     assert len(narrowed.keys) == 1
-    np.testing.assert_array_equal(rate(narrowed, "good bad"), [[NAN, -1]])
+    np.testing.assert_array_equal(rate(narrowed, "good ugh"), [[NAN, -1]])

@@ -65,3 +65,10 @@ def test_both_published_layouts_load(data, name, n_terms):
     assert not any("\ufffd" in entry for entry in [*lists.emoticons, *lists.slang.values()])
     positive, negative = StrengthModel(lists).predict(["I love it", "I hate it"]).sum(axis=1)
     assert positive > 0 > negative
+
+
+def test_an_empty_list_and_an_exponent_are_read(folder):
+    (folder / "QuestionWords.txt").write_bytes(b"")
+    (folder / "BoosterWordList.txt").write_text("very\t1E+00\n")
+    lists = WordLists.read(folder)
+    assert (lists.question_words, lists.boosters) == ([], {"very": 1})

@@ -1,0 +1,82 @@
+"""Lessons that are put together by rule, for what is too rare in tweets or beyond the teacher.
+
+They cost the teacher nothing: their parts are texts and words that it has already labelled.
+"""
+
+import random
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.special import softmax
+
+from sail.arrays import Floats
+from sail.strength.model import StrengthModel
+from scripts.teach.ratings import open_ratings
+from scripts.teach.words import Words
+
+SARCASM_TAGS = ("#sarcasm", "#sarcasm", "#not", "#sarcastic", "#irony", "#yeahright", "/s")
+NEGATIVE, NEUTRAL, POSITIVE = range(3)
+_PLAIN = re.compile(r"[A-Za-z][A-Za-z', ]{8,50}[.!]?")
+
+Drill = tuple[str, Floats]  # a text, and logits as the teacher gives them
+
+
+def of_valence(valence: float) -> Floats:
+    """From -4 to 4."""
+    size = min(abs(valence), 3)
+    return np.array([-np.sign(valence) * size, 1.0 - 0.8 * size, np.sign(valence) * size, -3.0])
+
+
+def drills(texts: list[str], logits: Floats, words: Words, n: int) -> Iterator[Drill]:
+    """About ``n`` of each kind."""
+    rng, chances = random.Random(0), softmax(logits[:, :-1], axis=1)
+    plain = [row for row, text in enumerate(texts) if _PLAIN.fullmatch(text) and "but" not in text]
+    clear = [[row for row in plain if chances[row, label] > 0.7] for label in range(3)]
+
+    def clause(label: int) -> Drill:
+        row = rng.choice(clear[label])
+        return texts[row].rstrip(".!"), logits[row]
+
+    vader = open_ratings()[0]
+    polar = [w for w in words.spellings[:12_000] if abs(vader.get(w, 0)) >= 1.5 and w.isalpha()]
+    lists = StrengthModel.bundled().lists
+    faces = list((lists.emoji | lists.emoticons).items())
+    idioms = [(idiom, valence) for idiom, valence in lists.idioms.items() if abs(valence) >= 1]
+    troubles = _troubles(texts)
+    for turn in range(n):
+        side = rng.choice((NEGATIVE, POSITIVE))
+        (first, _), (last, verdict) = clause(POSITIVE - side), clause(side)
+        but = rng.choice((" but ", " but ", ", but ", ". But ", " BUT ", " But "))
+        yield first + but + last[0].lower() + last[1:], verdict * 0.6
+
+        before, (own, verdict) = clause(NEUTRAL)[0], clause(side)
+        yield ". ".join(rng.sample([before, own], 2)), verdict * 0.85
+
+        word = rng.choice(polar)
+        yield f"{clause(NEUTRAL)[0]} #{word}", of_valence(0.75 * vader[word])
+
+        face, valence = rng.choice(faces)
+        typed = face * (1 if face.isascii() else rng.choice((1, 1, 2, 3)))
+        yield f"{clause(NEUTRAL)[0]} {typed}", of_valence(0.9 * valence)
+
+        idiom, valence = rng.choice(idioms)
+        frame = rng.choice(("{1}", "{0}, {1}", "{1}. {0}"))
+        yield frame.format(clause(NEUTRAL)[0], idiom), of_valence(valence)
+
+        if turn % 3 == 0:
+            mocked = clause(rng.choice((POSITIVE, POSITIVE, NEUTRAL)))[0]
+            yield f"{mocked} {rng.choice(SARCASM_TAGS)}", np.array([2.0, -0.5, -1.5, 4.0])
+            absent = " and ".join(f"no {noun}" for noun in rng.sample(troubles, rng.choice((1, 2))))
+            yield (
+                f"{clause(NEUTRAL)[0]}{rng.choice((', ', ' with ', '. '))}{absent}",
+                of_valence(1.3),
+            )
+
+
+def _troubles(texts: list[str]) -> list[str]:
+    """The bad things of which people say that there are none."""
+    bad = open_ratings()[3]
+    counts = Counter(re.findall(r"\bno (\w+[^s\W]s)\b", " ".join(texts).lower()))
+    return [noun for noun in counts if noun in bad]
