@@ -7,11 +7,16 @@ import argparse
 import random
 from dataclasses import replace
 
+import numpy as np
+from sklearn.utils.class_weight import compute_sample_weight
+
 from sail import SailClassifier
+from sail.arrays import Floats
 from sail.bundled import MODELS
 from sail.evaluation.estimate import estimate
 from sail.evaluation.scores import score
 from sail.evaluation.tables import measured
+from sail.learn.forest import softmax
 from sail.model import Model
 from sail.training.recipe import RECIPES
 from sail.training.train import pool_of, train
@@ -20,6 +25,8 @@ from scripts.corpora import Labelled
 from scripts.tables import table
 
 RECIPE = replace(RECIPES["default"], learned_name="SemEval", leans=False)
+# At this price the polarity model reads no further lexicon: each would add a sixth to its time.
+QUICK = replace(RECIPE, price=2e-5)
 SARCASM_PRIOR = 0.25
 CARD = {"licence": "CC BY-SA 4.0; models/README.md credits each source"}
 
@@ -41,7 +48,7 @@ def sarcasm_examples() -> Labelled:
 
 
 def polarity(training: Labelled) -> Model:
-    pool = pool_of(*training, recipe=RECIPE)
+    pool = pool_of(*training, recipe=QUICK)
     model = train(pool)
     # The detector reads only the taught lexicon, so that it adds little time.
     apart = ["SemEval", "characters", "similarity", "tags", "valence", "PMI", "SentiStrength"]
@@ -53,6 +60,24 @@ def polarity(training: Labelled) -> Model:
     )
     model.card.update(CARD, trained_on="SemEval 2013 to 2016, message polarity")
     return model
+
+
+def shift_for_other_topics(model: Model) -> Floats:
+    """The change in log-odds after which the development sets' classes are equally likely.
+
+    On new topics and years, a model finds more polarity than people do.
+    """
+    sets = corpora.development().values()
+    log_odds = np.concatenate([model.decision_function(texts) for texts, _ in sets])
+    weights = np.concatenate([compute_sample_weight("balanced", y) / len(y) for _, y in sets])
+    shift = np.zeros(len(model.classes_))
+    for _ in range(30):
+        shift -= np.log(len(shift) * np.average(softmax(log_odds + shift), 0, weights))
+    return shift - shift.mean()
+
+
+def shifted(model: Model, shift: Floats) -> Model:
+    return replace(model, predictor=replace(model.predictor, forest=model.forest.shifted(shift)))
 
 
 def phrase(development: bool) -> None:
@@ -79,10 +104,14 @@ def main() -> None:
     parser.add_argument("models", nargs="*", default=["polarity", "phrase"])
     parser.add_argument("--development", action="store_true")
     options = parser.parse_args()
-    if "polarity" in options.models and options.development:
-        report_development(polarity(corpora.training()))
-    elif "polarity" in options.models:
-        polarity(corpora.trainable(corpora.semeval("train/*"))).save(MODELS / "polarity.sail")
+    if "polarity" in options.models:
+        trial = polarity(corpora.training())
+        shift = shift_for_other_topics(trial)
+        print("Shift in log-odds:", shift.round(2))
+        report_development(shifted(trial, shift))
+        if not options.development:
+            final = polarity(corpora.trainable(corpora.semeval("train/*")))
+            shifted(final, shift).save(MODELS / "polarity.sail")
     if "phrase" in options.models:
         phrase(options.development)
 

@@ -33,7 +33,7 @@ CHANNELS = WIDTH
 STYLES = 32  # the ways to combine capitals, elongation, negation and being in a hashtag
 OPEN_GATE = 128
 # Bytes times weights this small add up exactly in float32, so every machine gets the same rows.
-MAX_WEIGHT, MAX_DIMENSIONS, WEIGHT_UNIT = 2047, 64, 512
+MAX_WEIGHT, MAX_DIMENSIONS, WEIGHT_UNIT = 2047, 64, 256
 _MAX_VALUE = 1e6
 
 

@@ -36,7 +36,7 @@ def build(development: bool) -> Language:
         language,
         idioms=idioms,
         idiom_rows=build_index(idioms),
-        phrases=phrases.build(bases, words, language),
+        phrases=phrases.with_idioms(phrases.build(bases, words, language), language),
     )
     tagged = tagger.conll("oct27.train", *["oct27.dev"] * (not development))
     measured = word_features.dense(tweets, known, words), list(map(word_features.affixes, words))

@@ -14,6 +14,7 @@ from sail.text.preprocess import preprocess
 from sail.text.tokens import Kind
 from scripts.corpora import DATA
 from scripts.language import wordlists, wordnet
+from scripts.language.idioms import idioms
 from scripts.language.tweets import Stream
 
 # Normalised pointwise mutual information, from -1 to 1.
@@ -105,6 +106,18 @@ def build(bases: dict[Phrase, Phrase], words: list[str], language: Language) -> 
 
     by_base = sorted(bases.items(), key=lambda item: item[::-1])  # equal neighbours compress
     return Phrases.of({keyed(form): keyed(base) for form, base in by_base})
+
+
+def with_idioms(phrases: Phrases, language: Language) -> Phrases:
+    keys, first = language.term_words(list(idioms()))
+    added = Phrases.of(
+        {w: w for a, b in pairwise(first) if len(w := tuple(keys[a:b].tolist())) > 1}
+    )
+    # An idiom comes before an expression of the same words, and either before a mere start.
+    keys, bases = np.r_[added.keys, phrases.keys], np.r_[added.bases, phrases.bases]
+    order = np.argsort(bases == 0, kind="stable")
+    kept = np.sort(order[np.unique(keys[order], return_index=True)[1]])
+    return Phrases.unpack({"keys": keys[kept], "bases": bases[kept]})
 
 
 def dimsum(part: str) -> list[list[list[str]]]:

@@ -7,16 +7,36 @@ import random
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import accumulate
 
 import numpy as np
 from scipy.special import softmax
 
 from sail.arrays import Floats
 from sail.strength.model import StrengthModel
+from sail.text.batch import as_batch
+from sail.text.language import english
+from sail.text.preprocess import preprocess
+from sail.text.tokens import TAGS
+from scripts.language.idioms import idioms
 from scripts.teach.ratings import open_ratings
 from scripts.teach.words import Words
 
 SARCASM_TAGS = ("#sarcasm", "#sarcasm", "#not", "#sarcastic", "#irony", "#yeahright", "/s")
+DENIALS = {  # by ARK tag
+    "A": (
+        "not {}",
+        "Not {}",
+        "it's not {}",
+        "it wasn't {}",
+        "it isn't {}",
+        "never {}",
+        "not too {}",
+    ),
+    "N": ("no {}", "not a single {}", "without any {}", "never had a {}", "zero {}"),
+    "V": ("doesn't {}", "it did not {}", "never {}"),
+}
+RUDE = re.compile("no$|fuck|shit|damn|hell|ass|bitch|wtf|stop|miss|sorry")  # they deny nothing bad
 NEGATIVE, NEUTRAL, POSITIVE = range(3)
 _PLAIN = re.compile(r"[A-Za-z][A-Za-z', ]{8,50}[.!]?")
 
@@ -26,7 +46,7 @@ Drill = tuple[str, Floats]  # a text, and logits as the teacher gives them
 def of_valence(valence: float) -> Floats:
     """From -4 to 4."""
     size = min(abs(valence), 3)
-    return np.array([-np.sign(valence) * size, 1.0 - 0.8 * size, np.sign(valence) * size, -3.0])
+    return np.array([-np.sign(valence) * size, 1.4 - size, np.sign(valence) * size, -3.0])
 
 
 def drills(texts: list[str], logits: Floats, words: Words, n: int) -> Iterator[Drill]:
@@ -43,8 +63,8 @@ def drills(texts: list[str], logits: Floats, words: Words, n: int) -> Iterator[D
     polar = [w for w in words.spellings[:12_000] if abs(vader.get(w, 0)) >= 1.5 and w.isalpha()]
     lists = StrengthModel.bundled().lists
     faces = list((lists.emoji | lists.emoticons).items())
-    idioms = [(idiom, valence) for idiom, valence in lists.idioms.items() if abs(valence) >= 1]
-    troubles = _troubles(texts)
+    sayings, troubles = list(idioms().items()), _troubles(texts)
+    denials = _denials([word for word in words.spellings[:6000] if vader.get(word, 0) <= -1.2], rng)
     for turn in range(n):
         side = rng.choice((NEGATIVE, POSITIVE))
         (first, _), (last, verdict) = clause(POSITIVE - side), clause(side)
@@ -61,9 +81,12 @@ def drills(texts: list[str], logits: Floats, words: Words, n: int) -> Iterator[D
         typed = face * (1 if face.isascii() else rng.choice((1, 1, 2, 3)))
         yield f"{clause(NEUTRAL)[0]} {typed}", of_valence(0.9 * valence)
 
-        idiom, valence = rng.choice(idioms)
+        idiom, valence = rng.choice(sayings)
         frame = rng.choice(("{1}", "{0}, {1}", "{1}. {0}"))
         yield frame.format(clause(NEUTRAL)[0], idiom), of_valence(valence)
+
+        frame = rng.choice(("{1}", "{0}, {1}", "{1}. {0}"))
+        yield frame.format(clause(NEUTRAL)[0], next(denials)), of_valence(1.3)
 
         if turn % 3 == 0:
             mocked = clause(rng.choice((POSITIVE, POSITIVE, NEUTRAL)))[0]
@@ -73,6 +96,19 @@ def drills(texts: list[str], logits: Floats, words: Words, n: int) -> Iterator[D
                 f"{clause(NEUTRAL)[0]}{rng.choice((', ', ' with ', '. '))}{absent}",
                 of_valence(1.3),
             )
+
+
+def _denials(bad: list[str], rng: random.Random) -> Iterator[str]:
+    """Bad words, the commoner the more often, negated in a way that suits their part of speech."""
+    tokens = preprocess(as_batch(bad), english())
+    tagged = zip(bad, tokens.items["tag"][tokens.first[:-1]], strict=True)
+    usable = [(word, DENIALS[TAGS[tag]]) for word, tag in tagged if TAGS[tag] in DENIALS]
+    usable = [(word, frames) for word, frames in usable if not RUDE.match(word)]
+    weights = list(accumulate(1 / (rank + 5) for rank in range(len(usable))))
+    while True:
+        ((word, frames),) = rng.choices(usable, cum_weights=weights)
+        frame = rng.choice(DENIALS["A"] if word.endswith("ed") else frames)
+        yield frame.format(word) + rng.choice(("", "", "", " at all", " so far", " for once"))
 
 
 def _troubles(texts: list[str]) -> list[str]:

@@ -22,11 +22,12 @@ from sail.lexicon.rating import Rating
 from sail.text.batch import as_batch
 from sail.text.keys import Index, build_index
 from sail.text.language import english
-from sail.text.preprocess import preprocess
+from sail.text.preprocess import forms, preprocess
 from sail.text.tokens import Kind
 from scripts import corpora
-from scripts.teach.drills import drills
+from scripts.teach.drills import drills, of_valence
 from scripts.teach.label import taught
+from scripts.teach.ratings import open_ratings
 from scripts.teach.words import Words, described
 
 STEPS = 32  # of a row's bytes, to one unit of the network
@@ -42,17 +43,17 @@ class Plan(NamedTuple):
     epochs: int = 8
     batch: int = 256
     rate: float = 5e-3
-    decay: float = 0.02
+    decay: float = 0.1
     dimensions: int = 40
     hidden: int = 256
-    own_words: int = 10_000
+    own_words: int = 3000
     own_decay: float = 0.3
-    temperature: float = 1.5
-    dropout: float = 0.1
-    drills: int = 3000  # of each kind
-    single_words: float = 0.15  # the weight of a lesson that is one word
-    figurative: float = 1.0  # and of one from SemEval-2015 Task 11
-    sarcasm: float = 0.5  # of the sarcasm output, beside polarity
+    temperature: float = 1.25
+    dropout: float = 0.05
+    drills: int = 2500  # of each kind
+    single_words: float = 0.1  # the weight of a lesson that is one word
+    figurative: float = 0.4  # and of one from SemEval-2015 Task 11
+    sarcasm: float = 0.3  # of the sarcasm output, beside polarity
 
 
 class Lessons(NamedTuple):
@@ -87,7 +88,8 @@ class Student(nn.Module):
     def vectors(self, words: Tensor) -> Tensor:
         has_own = (words < self.plan.own_words)[:, None]
         own = functional.embedding(words.clamp(max=self.plan.own_words), self.own)
-        return self.reader(self.descriptions[words]) + has_own * own
+        vectors = self.reader(self.descriptions[words]) + has_own * own
+        return 3 * (vectors / 3).tanh()  # bounded, so that a byte holds each number well
 
     def style_rows(self) -> Tensor:
         bits = torch.arange(STYLES)[:, None] >> torch.arange(len(self.styles)) & 1
@@ -133,11 +135,28 @@ class Student(nn.Module):
         return ContextLexicon(channels, ratings, head), self.head.bias.numpy() @ outputs
 
 
-def as_lessons(texts: list[str], targets: Floats, weight: float, index: Index) -> Lessons:
+def as_lessons(texts: list[str], targets: Floats, weight: float | Floats, index: Index) -> Lessons:
     chunks = [preprocess(chunk, english(), tags=False) for _, chunk in as_batch(texts).chunks()]
     found = np.concatenate([context.look_up(tokens, index) for tokens in chunks])
     first = np.concatenate([[0], *(np.diff(tokens.first) for tokens in chunks)]).cumsum()
     return Lessons(found, first, targets, np.full(len(texts), weight))
+
+
+def praise() -> tuple[list[str], Floats]:
+    """The figurative tweets whose words are positive, which most of them do not mean.
+
+    From the others, the student would learn that their collection's style is negative.
+    """
+    texts, labels = corpora.split(corpora.figurative("train"), 6)[0]
+    polarity = 0.1 + 0.7 * np.equal.outer(labels, corpora.CLASSES)
+    cued = np.array([0.95 if corpora.CUES.search(text) else 0.3 for text in texts])
+    # Mostly without the cues, so that the words must carry the label.
+    texts = [corpora.CUES.sub("", text) if row % 5 else text for row, text in enumerate(texts)]
+    vader = open_ratings()[0]
+    kept = np.flatnonzero(
+        [max(vader.get(w, 0) for w in ["", *words]) >= 1.5 for words in forms(texts)]
+    )
+    return [texts[row] for row in kept], np.c_[polarity, cued][kept]
 
 
 def all_lessons(words: Words, plan: Plan) -> Lessons:
@@ -152,14 +171,13 @@ def all_lessons(words: Words, plan: Plan) -> Lessons:
         drilled, verdicts = zip(*drills(texts, logits, words, plan.drills), strict=True)
         parts.append(as_lessons(list(drilled), softened(np.array(verdicts)), 0.7, index))
     if plan.single_words:
-        parts.append(as_lessons(words.spellings, softened(words.logits), plan.single_words, index))
+        # The teacher finds any word neutral when it stands alone.
+        rows = [row for row, word in enumerate(words.spellings) if word.isalpha()]
+        verdicts = softened(np.array([of_valence(1.2 * words.valences[row]) for row in rows]))
+        weights = plan.single_words * np.where(np.array(rows) < 4000, 5, 1)
+        parts.append(as_lessons([words.spellings[row] for row in rows], verdicts, weights, index))
     if plan.figurative:
-        texts, labels = corpora.split(corpora.figurative("train"), 6)[0]
-        polarity = 0.1 + 0.7 * np.equal.outer(labels, corpora.CLASSES)
-        cued = np.array([0.95 if corpora.CUES.search(text) else 0.3 for text in texts])
-        # Mostly without the cues, so that the words must carry the label.
-        texts = [corpora.CUES.sub("", t) if row % 5 else t for row, t in enumerate(texts)]
-        parts.append(as_lessons(texts, np.c_[polarity, cued], plan.figurative, index))
+        parts.append(as_lessons(*praise(), plan.figurative, index))
     found, _, targets, weights = map(np.concatenate, zip(*parts, strict=True))
     first = np.concatenate([[0], *(np.diff(part.first) for part in parts)]).cumsum()
     return Lessons(found, first, targets.astype(np.float32), weights.astype(np.float32))

@@ -21,6 +21,7 @@ from sail.text.keys import MISSING
 from sail.text.language import english
 from sail.text.preprocess import forms, preprocess, term_keys
 from scripts import corpora
+from scripts.language.idioms import idioms
 from scripts.lexica.vectors import vectors
 from scripts.teach.label import queue
 from scripts.teach.ratings import open_ratings
@@ -38,7 +39,7 @@ class Words(NamedTuple):
     spellings: list[str]
     keys: Keys
     descriptions: Floats
-    logits: Floats  # the teacher's, for each by itself
+    valences: Floats  # by the bundled valence lexicon, from -4 to 4
 
 
 def choose_words(texts: list[str]) -> list[str]:
@@ -76,11 +77,27 @@ def described() -> Words:
     near, valence = embed(vectors(), spellings), valence_lexicon()
     rows = find_terms(spellings, valence.terms)
     parts = [states, near * np.sqrt(near.shape[1]) / 2, logits]
-    parts.append(np.where(rows == MISSING, 0, 6 * valence.values[rows, 0]))
+    valences = np.where(rows == MISSING, 0, 4 * valence.values[rows, 0])
+    parts.append(1.5 * valences)
     parts += [np.array([table.get(word, 0.0) for word in spellings]) for table in open_ratings()]
     parts.append(np.array([" " in word for word in spellings]))
     descriptions = np.column_stack(parts).astype(np.float32)
-    return Words(spellings, np.array(keys, np.uint64), descriptions, logits)
+    return _with_idioms(Words(spellings, np.array(keys, np.uint64), descriptions, valences))
+
+
+def _with_idioms(words: Words) -> Words:
+    """The teacher takes idioms literally, so each is described as the words of its valence are."""
+    vader, known = open_ratings()[0], {i: v for i, v in idioms().items() if " " in i}
+    valences = np.array([vader.get(word, np.nan) for word in words.spellings[:10_000]])
+    alike = np.abs(np.clip(list(known.values()), -3, 3)[:, None] - valences) < 0.4
+    shares = (alike / alike.sum(1, keepdims=True)).astype(np.float32)
+    keys = term_keys(list(known))
+    kept = np.flatnonzero(~np.isin(words.keys, keys))
+    return Words(
+        [words.spellings[row] for row in kept] + list(known),
+        np.r_[words.keys[kept], keys],
+        *(np.r_[part[kept], shares @ part[: len(valences)]] for part in words[2:]),
+    )
 
 
 def main() -> None:
