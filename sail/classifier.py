@@ -36,7 +36,8 @@ class SailClassifier(ClassifierMixin, BaseEstimator):
     without : sequence of str
         Feature families or lexica to leave out; ``parts()`` lists them.
     class_weight : "auto", "balanced", None or dict
-        "auto" is "balanced", but None for the paper recipe and for phrases.
+        "auto" is "balanced", but None for the paper recipe and for phrases. For sarcasm, the
+        priors then move to where the F1 of the second class ("yes", True or 1) is best.
     random_state : int
         Seeds the folds and the tree.
 

@@ -1,6 +1,8 @@
 """The ``sail`` command. These modules handle arguments only, and import the rest when run."""
 
+import gc
 import sys
+from contextlib import nullcontext
 from typing import Annotated
 
 import typer
@@ -17,7 +19,7 @@ from sail.cli import (
     strength,
     train,
 )
-from sail.cli._process import announce_compiling, hide_pandas, running
+from sail.cli._process import announce_compiling, hidden, running
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -55,7 +57,10 @@ app.add_typer(lexicon.app, name="lexicon")
 
 
 def main() -> None:
-    if sys.argv[1:2] in (["classify"], ["strength"]):
-        hide_pandas()
-    with running():
-        app(prog_name="sail")
+    gc.set_threshold(100_000)  # importing makes many objects and no garbage
+    streams = sys.argv[1:2] in (["classify"], ["strength"])
+    with running(), hidden("pandas") if streams else nullcontext():  # PyArrow would import it
+        try:
+            app(prog_name="sail")
+        finally:
+            gc.freeze()  # or Python would search all of Numba for garbage on its way out

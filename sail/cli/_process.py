@@ -64,20 +64,27 @@ def _one_line(error: Exception) -> str:
     return str(error)
 
 
-def hide_pandas() -> None:
-    """PyArrow imports pandas if it can, which would be a third of the time for one text."""
+@contextmanager
+def hidden(module: str) -> Iterator[None]:
+    """Keep a library from importing a slow module that it can do without."""
 
     class Refusal:
         @staticmethod
         def find_spec(name: str, *_: Any) -> None:
-            if name == "pandas":
-                raise ModuleNotFoundError("sail does without pandas", name=name)
+            if name == module:
+                raise ModuleNotFoundError(f"sail does without {module}", name=name)
 
     sys.meta_path.insert(0, Refusal)
+    try:
+        yield
+    finally:
+        sys.meta_path.remove(Refusal)
 
 
 def announce_compiling() -> None:
     """Explain the wait, once, if Numba has to compile."""
+    with hidden("scipy.linalg"):  # Numba looks for BLAS, which no kernel calls
+        import numba.np.arraymath  # noqa: F401
     from numba.core import event
 
     class Announcer(event.Listener):

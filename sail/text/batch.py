@@ -1,7 +1,6 @@
 """Texts from any container, as UTF-8 bytes and offsets."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from sail.errors import SailError
 
 MAX_TEXT_BYTES = 1_000_000
 CHUNK_BYTES = 1 << 18  # enough to outweigh the Python around the kernels, and no more
+_ENCODED_AT_ONCE = 256  # so that the encoded copies stay in the cache
 
 Texts = Iterable[str | None]  # a list, or a NumPy, pandas, Polars or Arrow column
 
@@ -44,7 +44,8 @@ class Batch(NamedTuple):
 
     def take(self, rows: Ints) -> "Batch":
         starts, ends = self.offsets[rows].tolist(), self.offsets[rows + 1].tolist()
-        return _joined([self.data.data[start:end] for start, end in zip(starts, ends, strict=True)])
+        parts = [self.data.data[start:end] for start, end in zip(starts, ends, strict=True)]
+        return _joined(parts, [0, *map(len, parts)])
 
 
 def as_batch(texts: Texts | Batch) -> Batch:
@@ -58,7 +59,7 @@ def as_batch(texts: Texts | Batch) -> Batch:
     if from_arrow and str(getattr(texts, "dtype", "")) != "object":
         batch = _from_arrow(texts)
     else:
-        batch = _from_objects(list(texts))
+        batch = _from_objects(texts if isinstance(texts, list) else list(texts))
     if (
         len(batch.data) > MAX_TEXT_BYTES
         and (sizes := np.diff(batch.offsets)).max(initial=0) > MAX_TEXT_BYTES
@@ -82,16 +83,21 @@ def _one_column(texts: Any) -> Any:
 
 
 def _from_objects(texts: list[Any]) -> Batch:
-    try:
-        encoded = list(map(str.encode, texts))
-    except (TypeError, UnicodeEncodeError):
-        encoded = [_encode(text, row) for row, text in enumerate(texts)]
-    return _joined(encoded)
+    parts, sizes = [], [0]
+    for start in range(0, len(texts), _ENCODED_AT_ONCE):
+        some = texts[start : start + _ENCODED_AT_ONCE]
+        try:
+            encoded = list(map(str.encode, some))
+        except (TypeError, UnicodeEncodeError):
+            encoded = [_encode(text, row) for row, text in enumerate(some, start)]
+        sizes += map(len, encoded)
+        parts.append(b"".join(encoded))
+    return _joined(parts, sizes)
 
 
-def _joined(encoded: Sequence[bytes | memoryview]) -> Batch:
-    offsets = np.fromiter(accumulate(map(len, encoded), initial=0), np.int64, len(encoded) + 1)
-    return Batch(np.frombuffer(b"".join(encoded), np.uint8), offsets)
+def _joined(parts: Sequence[bytes | memoryview], sizes: list[int]) -> Batch:
+    offsets = np.add.accumulate(np.fromiter(sizes, np.int64, len(sizes)))
+    return Batch(np.frombuffer(b"".join(parts), np.uint8), offsets)
 
 
 def _encode(text: object, row: int) -> bytes:

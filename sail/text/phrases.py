@@ -7,13 +7,15 @@ import numpy as np
 
 from sail.archive import Packed, checked
 from sail.arrays import Ints, Keys, Records
-from sail.kernel import kernel
+from sail.kernel import as_index, kernel
 from sail.text.keys import (
     MISSING,
     Index,
+    Key,
     Sieve,
     build_index,
     build_sieve,
+    expect,
     find,
     pair,
     pairs,
@@ -73,6 +75,9 @@ def mark_phrases(items: Records, first: Ints, rows: Index, sieve: Sieve, bases: 
     """No expression crosses a line break or the edge of a hashtag."""
     for text in range(len(first) - 1):
         i, stop = first[text], first[text + 1]
+        for j in range(stop + 1, first[min(text + 2, len(first) - 1)]):
+            key = pair(items[as_index(j - 1)].key, items[as_index(j)].key)
+            expect(rows, key * Key(passes(sieve, key)))
         while i < stop - 1:
             key, end = items[i].key, i + 1
             for j in range(i + 1, min(stop, i + LONGEST_PHRASE)):

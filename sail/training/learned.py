@@ -15,10 +15,10 @@ from scipy import sparse
 from scipy.special import log_softmax
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
+from sklearn.utils.class_weight import compute_sample_weight
 
 from sail.arrays import Floats, Ints, Keys
 from sail.features.rater import Rater
-from sail.learn.rows import balanced
 from sail.lexicon.context import ContextLexicon
 from sail.lexicon.ngrams import MAX_WEIGHT, NgramWeights, ngram_keys
 from sail.lexicon.rating import Rating, Source
@@ -29,6 +29,7 @@ FREEDOMS = (0.01, 0.03, 0.1, 0.3, 1.0)  # scikit-learn's C, tried in this order 
 # Larger inputs are shrunk less: the totals hardly at all, the channels more than a word.
 TOTAL_SCALE, CHANNEL_SCALE = 3.0, 0.2
 FEWEST_TEXTS = 2  # so that the model cannot give away any one text's wording
+FAINTEST = 0.03  # most weights are fainter, and would only crowd the cache
 ROWS_TO_CHOOSE_ON = 6000
 
 
@@ -51,7 +52,7 @@ def learn_lexicon(rater: Rater, examples: Examples, name: str) -> Learned:
     design = _design(rater, examples)
     folds = [examples.fold == fold for fold in range(examples.fold.max() + 1)]
     n_tried = 1 + int(np.searchsorted(np.cumsum([fold.sum() for fold in folds]), ROWS_TO_CHOOSE_ON))
-    weights = balanced(examples.y)[examples.y]
+    weights = compute_sample_weight("balanced", examples.y)
 
     def fit(rows: Ints, freedom: float, start: Floats | None) -> Floats:
         return _regress(
@@ -125,7 +126,11 @@ def _regress(
 ) -> Floats:
     """Columns x classes, or x 1 for two classes."""
     model = LogisticRegression(
-        C=freedom, fit_intercept=False, solver="newton-cg", tol=3e-4, warm_start=start is not None
+        C=freedom,
+        fit_intercept=False,
+        solver="newton-cg",
+        tol=1e-3,
+        warm_start=start is not None,
     )
     if start is not None:
         model.coef_ = start.T.copy()
@@ -168,7 +173,8 @@ def _with_lexicon(
             weights[np.searchsorted(keys, design.keys), len(earlier) :] += of_ngrams
     # Rounded as the model file holds them, so that saving changes no result.
     weights = weights.clip(-MAX_WEIGHT, MAX_WEIGHT).astype(np.float16).astype(np.float32, order="C")
-    sources["ngrams"] = NgramWeights(earlier + ratings, keys, weights)
+    kept = np.abs(weights).max(axis=1) >= FAINTEST
+    sources["ngrams"] = NgramWeights(earlier + ratings, keys[kept], weights[kept])
     return replace(rater, sources=sources)
 
 

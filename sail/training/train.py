@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from sail.arrays import Floats, Ints
 from sail.errors import SailError
 from sail.learn.cfs import forward_cfs
+from sail.learn.forest import softmax
 from sail.learn.growing import grow_forest
 from sail.learn.rows import balanced
 from sail.learn.stepwise import select_weighted
@@ -51,6 +52,10 @@ def train(pool: Pool, without: Iterable[str] = ()) -> Model:
     blank_class = names.index("neutral") if "neutral" in names else int(counts.argmax())
     predictor = Predictor(extractor, forest, blank_class)
     priors, leaning, sarcasm = counts * weights / (counts @ weights), 0.0, None
+    if settings.task == "sarcasm" and settings.class_weight == "auto" and len(counts) == 2:
+        shift = _shift_for_f1(forest.log_odds(values), examples.y)
+        predictor = replace(predictor, forest=forest.shifted(shift))
+        priors = softmax(np.log(priors)[None] + shift)[0]
     if pool.base and not left_out:
         predictor, leaning = lean(predictor, pool, values, weights, priors)
         sarcasm = pool.base.sarcasm
@@ -64,6 +69,13 @@ def train(pool: Pool, without: Iterable[str] = ()) -> Model:
         np.unique(fingerprints(examples.batch)),
         model_card(pool, left_out, leaning),
     )
+
+
+def _shift_for_f1(log_odds: Floats, y: Ints) -> Floats:
+    """The change in log-odds for the best F1 of the second class, as detectors are scored."""
+    shifts = np.array(sorted(np.linspace(-1, 1, 11), key=abs))
+    found = log_odds[:, 1] - log_odds[:, 0] + shifts[:, None] > 0
+    return np.array([0, shifts[np.argmax(found @ y / (found.sum(axis=1) + y.sum()))]])
 
 
 def ablations(

@@ -155,3 +155,9 @@ def test_no_copy_and_no_group_straddles_a_fold(rows, seed):
     assert set(fold) == {0, 1, 2}
     for column in zip(*rows, strict=True):
         assert len(set(zip(column, fold, strict=True))) == len(set(column))
+
+
+def test_the_learned_lexicon_weighs_a_word_against_what_is_taught(labelled):
+    texts = [f"{text} {('blorp', 'snarf')[row % 2]}" for row, text in enumerate(labelled[0])]
+    model = sail.SailClassifier().fit(texts, [row % 2 for row in range(len(texts))]).model_
+    assert np.abs(model.rater.sources["ngrams"].weights).max() > 1
