@@ -24,7 +24,7 @@ from scripts import corpora
 from scripts.corpora import Labelled
 from scripts.tables import table
 
-RECIPE = replace(RECIPES["default"], learned_name="SemEval", leans=False)
+RECIPE = replace(RECIPES["default"], learned_name="SemEval", faintest=0.03, leans=False)
 # At this price the polarity model reads no further lexicon: each would add a sixth to its time.
 QUICK = replace(RECIPE, price=2e-5)
 SARCASM_PRIOR = 0.25

@@ -3,6 +3,7 @@
 import argparse
 import random
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -83,6 +84,7 @@ def sarcasm() -> None:
 
 
 def contrast() -> None:
+    """With time free of charge, or selection would take no contrast feature to begin with."""
     sets = polarity_sets()
     tests = {
         name: Examples(*test)
@@ -90,7 +92,7 @@ def contrast() -> None:
         if "no cues" in name or "Sarc" in name or "fig" in name
     }
     training = Examples(*corpora.trainable(corpora.semeval("train/*")))
-    found = ablate(training, tests, parts=["contrast"], recipe=RECIPE)
+    found = ablate(training, tests, parts=["contrast"], recipe=replace(RECIPE, price=0))
     rows = [[name, gap(of.without["contrast"]["f1_pn"])] for name, of in found.items()]
     training, test = (
         Examples(*without_cues(s))

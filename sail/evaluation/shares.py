@@ -13,6 +13,9 @@ from numpy.typing import ArrayLike
 from sail.arrays import Floats, Ints
 
 IMAGINED = 1.0  # texts added to each class, which keep a handful of texts from claiming 0 or 100%
+# Prior adjustment is exact for exact probabilities, but multiplies the errors of real ones. Raising
+# them to a power moves it part of the way to counting; 2 to 3 did best on the development sets.
+SHARPNESS = 2.5
 TOLERANCE = 1e-6
 MAX_STEPS = 2000
 Z = 1.96
@@ -26,17 +29,21 @@ class Shares(NamedTuple):
     high: Floats
 
 
-def class_shares(probabilities: ArrayLike, priors: ArrayLike) -> Shares:
+def class_shares(
+    probabilities: ArrayLike, priors: ArrayLike, sharpness: float = SHARPNESS
+) -> Shares:
     """The shares among some texts, from ``model.predict_proba(texts)`` and ``model.priors``."""
     likelihoods = np.asarray(probabilities, float) / np.asarray(priors, float)
     n = len(likelihoods)
-    by_group = group_shares(likelihoods, np.ones(n), np.zeros(n, np.int64), 1)
+    by_group = group_shares(likelihoods, np.ones(n), np.zeros(n, np.int64), 1, sharpness)
     return Shares(*(part[0] for part in by_group))
 
 
-def group_shares(likelihoods: Floats, counts: Floats, group: Ints, n_groups: int) -> Shares:
+def group_shares(
+    likelihoods: Floats, counts: Floats, group: Ints, n_groups: int, sharpness: float = SHARPNESS
+) -> Shares:
     """The shares in every group at once. Row ``i`` stands for ``counts[i]`` texts."""
-    n_classes = likelihoods.shape[1]
+    n_classes, likelihoods = likelihoods.shape[1], likelihoods**sharpness
 
     def total(values: Floats) -> Floats:
         sums = [np.bincount(group, counts * column, n_groups) for column in values.T]

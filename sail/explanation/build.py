@@ -1,6 +1,6 @@
 """Putting together the explanations of one chunk of texts."""
 
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from sail.text.keys import MISSING
 from sail.text.tokens import TAGS, Flag, Kind
 
 _KINDS = [kind.name.lower() for kind in Kind]
+_NO_WORDS: tuple[str, ...] = ()
 
 
 def explanations(
@@ -28,7 +29,7 @@ def explanations(
     baselines[blank], feature_pulls[blank] = predictor.blank, 0
     paths = predictor.forest.paths(values)
     probabilities = softmax(predictor.decide(measured))
-    strongest = np.argsort(-np.abs(feature_pulls).max(axis=2), axis=1, kind="stable").tolist()
+    strongest = (-np.abs(feature_pulls).max(axis=2)).argsort(axis=1, kind="stable").tolist()
     pulls = weigh(predictor, rated, measured)
     pieces = _pieces(texts, rated, pulls)
     contrasts = _contrasts(predictor.extractor.rater, rated)
@@ -71,33 +72,28 @@ def explanations(
 
 
 def _pieces(texts: list[str], rated: Rated, pulls: Pulls) -> list[Piece]:
-    bounds, first, spans = pulls.pieces
-    heads = rated.tokens.items[bounds[:-1]]
-    flags = np.bitwise_or.reduceat(rated.tokens.items["flags"], bounds[:-1])
-    token_spans = rated.tokens.spans()
-    rows = zip(
-        np.repeat(np.arange(len(texts)), np.diff(first)).tolist(),
-        pairwise(bounds.tolist()),
-        spans.tolist(),
-        heads["kind"].tolist(),
-        heads["tag"].tolist(),
-        (flags & Flag.NEGATED != 0).tolist(),
-        map(tuple, pulls.of_pieces.tolist()),
-        strict=True,
-    )
+    bounds, first, spans = (part.tolist() for part in pulls.pieces)
+    items, of_pieces = rated.tokens.items, pulls.of_pieces.tolist()
+    kinds, tags = items["kind"].tolist(), items["tag"].tolist()
+    negated, token_spans = (items["flags"] & Flag.NEGATED.value).tolist(), rated.tokens.spans()
     pieces = []
-    for row, (head, stop), (start, end), kind, tag, negated, pull in rows:
-        text, name, words = texts[row], _KINDS[kind], tuple[str, ...]()
-        if name == "hashtag":
-            words = tuple(text[a:b] for a, b in token_spans[head + 1 : stop].tolist())
-        elif stop > head + 1:
-            name = "phrase"
-        pieces.append(Piece(text[start:end], start, end, name, TAGS[tag], negated, words, pull))
+    for text, own in zip(texts, starmap(range, pairwise(first)), strict=True):
+        for i in own:
+            head, stop, (start, end) = bounds[i], bounds[i + 1], spans[i]
+            name, words = _KINDS[kinds[head]], _NO_WORDS
+            if name == "hashtag":
+                words = tuple(text[a:b] for a, b in token_spans[head + 1 : stop].tolist())
+            elif stop > head + 1:
+                name = "phrase"
+            tag, denied, pull = TAGS[tags[head]], any(negated[head:stop]), tuple(of_pieces[i])
+            pieces.append(Piece(text[start:end], start, end, name, tag, denied, words, pull))
     return pieces
 
 
 def _contrasts(rater: Rater, rated: Rated) -> dict[int, Contrast]:
     found, cuts, valences = turns(rater, rated)
+    if not found.any():
+        return {}
     spans, first = rated.tokens.spans(), rated.tokens.first
 
     def side(start: int, end: int) -> tuple[int, int]:

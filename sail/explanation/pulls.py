@@ -38,12 +38,12 @@ def pieces_of(tokens: Tokens) -> Pieces:
     items = tokens.items
     position = np.arange(len(items))
     phrase_end = np.maximum.accumulate(position + items["phrase_length"])
-    opens = items["flags"] & Flag.FROM_HASHTAG == 0
+    opens = items["flags"] & Flag.FROM_HASHTAG.value == 0
     opens[1:] &= phrase_end[:-1] <= position[1:]
-    starts = np.flatnonzero(opens)
+    (starts,) = opens.nonzero()
     spans = tokens.spans()
-    spans = np.stack([spans[starts, 0], np.maximum.reduceat(spans[:, 1], starts)], axis=1)
-    return Pieces(np.append(starts, len(items)), np.searchsorted(starts, tokens.first), spans)
+    spans = np.array([spans[starts, 0], np.maximum.reduceat(spans[:, 1], starts)]).T
+    return Pieces(np.concatenate([starts, [len(items)]]), starts.searchsorted(tokens.first), spans)
 
 
 def weigh(predictor: Predictor, rated: Rated, measured: Measured) -> Pulls:
@@ -56,7 +56,8 @@ def weigh(predictor: Predictor, rated: Rated, measured: Measured) -> Pulls:
     sources, changes = np.full(whole.shape, MISSING), np.zeros(whole.shape, np.float32)
     weighed = _affordable(rated, pieces, text, sizes)
     turn = sizes[weighed].cumsum() // _TOKENS_AT_ONCE
-    for some in np.split(weighed, (turn[1:] != turn[:-1]).nonzero()[0] + 1):
+    for start, stop in pairwise([0, *(turn[1:] != turn[:-1]).nonzero()[0] + 1, len(turn)]):
+        some = weighed[start:stop]
         rows = text[some]
         shortened = _without(rated, rows, pieces.tokens[some], pieces.tokens[some + 1])
         without = predictor.extractor.measure(predictor.extractor.rater.rate_again(shortened))

@@ -67,14 +67,12 @@ class Plan:
             bounds[:, Span.BEFORE_TARGET :, 1] = rated.segments[1:].reshape(-1, 3)
         return bounds
 
-    def measure(self, rated: Rated) -> Measured:
-        bounds, items = self.bounds(rated), rated.tokens.items
+    def measure(self, rated: Rated, bounds: Ints | None = None) -> Measured:
+        bounds, items = self.bounds(rated) if bounds is None else bounds, rated.tokens.items
         values = np.empty((len(bounds), len(self._features)), np.float32)
         blank = np.empty(len(bounds), np.int64)
-        marks, summaries = (
-            np.empty(len(items), np.int64),
-            np.empty((len(self._passes), 5), np.float32),
-        )
+        marks = np.empty(len(items), np.int64)
+        summaries = np.empty((len(self._passes), 5), np.float32)
         n_blank = _measure(
             items,
             rated.values,

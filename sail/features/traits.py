@@ -32,9 +32,10 @@ def _sides(rater: Rater) -> Plan:
 
 def turns(rater: Rater, rated: Rated) -> Turns:
     plan = _sides(rater)
-    valence = plan.measure(rated).values
+    bounds = plan.bounds(rated)
+    valence = plan.measure(rated, bounds).values
     found = np.abs(valence).min(axis=1) >= LEAST_CONTRAST
-    return Turns(found, plan.bounds(rated)[:, Span.AFTER_TURN, 0], valence)
+    return Turns(found, bounds[:, Span.AFTER_TURN.value, 0], valence)
 
 
 def traits(rater: Rater, rated: Rated) -> dict[str, Bools]:

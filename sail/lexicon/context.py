@@ -23,7 +23,7 @@ from sail.kernel import as_index, kernel, prefetch, step
 from sail.lanes import WIDTH, Lanes, at_least_zero, load, spread, store, total
 from sail.lexicon.rating import Rating
 from sail.text.keys import MISSING, Index, ahead, build_index, expect, find
-from sail.text.tokens import Flag, Kind, Tokens
+from sail.text.tokens import Flag, Kind, Tokens, longest
 
 TAUGHT = "taught"
 VALENCE = Rating(TAUGHT, "valence")
@@ -131,7 +131,7 @@ class ContextLexicon:
     def _read(self, tokens: Tokens, pools: Floats, values: Floats, rows: Ints) -> None:
         channels = self.channels
         found = look_up(tokens, channels.index)
-        hidden = np.empty((len(found), CHANNELS), np.float32)
+        hidden = np.empty((longest(tokens.first, len(found)), CHANNELS), np.float32)
         tables = channels.rows, channels.styles, self._by_rating
         _rate(found, tokens.first, *tables, hidden, pools, values, rows)
 

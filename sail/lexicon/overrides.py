@@ -17,7 +17,17 @@ from sail.text.language import Language
 from sail.text.preprocess import negate, term_keys
 from sail.text.tokens import Flag, Kind, Tokens
 
-STAND_INS = ("horrible", "awful", "bad", "poor", "unit", "decent", "good", "great", "wonderful")
+STAND_INS = (
+    "pathetic",
+    "terrible",
+    "weak",
+    "messy",
+    "unit",
+    "handy",
+    "solid",
+    "great",
+    "wonderful",
+)
 MAX_VALENCE = len(STAND_INS) // 2
 MAX_WORDS = 12
 

@@ -22,6 +22,7 @@ _ROLE_NAMES = {
     Role.BOOSTER: "booster",
     Role.NEGATOR: "negator",
 }
+_NAMED, _SHOWN = sum(_ROLE_NAMES), MEANINGS & ~Role.QUESTION_WORD | Role.RESPELLED
 
 
 @dataclass(slots=True)
@@ -96,8 +97,8 @@ def build_traces(
 ) -> list[Trace]:
     words = found.items
     shown = (words["term"] != MISSING) | (words["applied"] != 0)
-    shown |= words["role"] & (MEANINGS & ~Role.QUESTION_WORD | Role.RESPELLED) != 0
-    owners = np.repeat(np.arange(len(texts)), np.diff(found.first))[shown]
+    shown |= words["role"] & _SHOWN != 0
+    owners = np.arange(len(texts)).repeat(found.first[1:] - found.first[:-1])[shown]
     words = words[shown]
     places, spans = tokens.first[owners] + words["place"], tokens.spans()
     starts, ends = spans[places, 0].tolist(), spans[places + words["length"] - 1, 1].tolist()
@@ -111,7 +112,7 @@ def build_traces(
             continue
         covered = i + length
         text = texts[row][start:end]
-        read_as, names = text.lower(), _rule_names(role & sum(_ROLE_NAMES), applied)
+        read_as, names = text.lower(), _rule_names(role & _NAMED, applied)
         if role & Role.RESPELLED and length == 1:
             form = tokens.form(i).removeprefix("#")
             read_as = corrected(form, singles)

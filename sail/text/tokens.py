@@ -56,6 +56,7 @@ TOKEN = np.dtype(
     ],
     align=True,
 )
+_ROOM_TO_SPARE = 2000  # reserving this much is quicker than finding what is needed
 _MOST = 127  # the small counts stop here
 
 # Who is mentioned and what is linked say nothing of sentiment, and must not reach a saved model.
@@ -73,7 +74,7 @@ class Tokens(NamedTuple):
 
     def spans(self) -> Ints:
         """Each token's start and end in its own text, as Python counts characters."""
-        return self.source[np.stack([self.items["start"], self.items["end"]], axis=1)]
+        return self.source.take(np.array([self.items["start"], self.items["end"]]).T)
 
     def form(self, token: int) -> str:
         """A token's folded spelling, as it was typed: "sooo", not "so"."""
@@ -118,3 +119,10 @@ def describe(token: Record, chars: Chars, start: int, end: int, kind: int) -> No
         + Flag.ELONGATED * (longest > 2)
         + Flag.AFTER_SPACE * (before >= Class.SPACE)
     )
+
+
+def longest(starts: Ints, end: int) -> int:
+    """At least the size of the longest stretch: room enough for a kernel's scratch array."""
+    if end < _ROOM_TO_SPARE or not len(starts):
+        return end
+    return int(max((starts[1:] - starts[:-1]).max(initial=0), end - starts[-1]))

@@ -8,7 +8,7 @@ from sail.text.characters import CODE, Chars, Class, class_of
 from sail.text.elongation import respell
 from sail.text.hashtags import PLACE, Splitter, split_run
 from sail.text.keys import MISSING, ahead, expect, find
-from sail.text.tokens import TOKEN, Flag, Kind, Tokens, describe
+from sail.text.tokens import TOKEN, Flag, Kind, Tokens, describe, longest
 from sail.text.vocabulary import Vocabulary
 
 HYPHEN, UNDERSCORE = b"-_"
@@ -18,7 +18,8 @@ def find_words(scanned: Tokens, vocabulary: Vocabulary, splitter: Splitter) -> T
     """Each hashtag is followed by its words, and an unknown compound gives way to its parts."""
     items, first, chars, source = scanned
     # No token is shorter than a character, and a hashtag has its sign to itself.
-    words, places = np.empty(len(chars), TOKEN), np.empty(len(chars), PLACE)
+    words = np.empty(len(chars), TOKEN)
+    places = np.empty(1 + longest(items["start"], len(chars)), PLACE)
     first = first.copy()
     n_words = _find_words(items, first, chars, vocabulary, splitter, places, words)
     return Tokens(words[:n_words], first, chars, source)

@@ -29,7 +29,6 @@ FREEDOMS = (0.01, 0.03, 0.1, 0.3, 1.0)  # scikit-learn's C, tried in this order 
 # Larger inputs are shrunk less: the totals hardly at all, the channels more than a word.
 TOTAL_SCALE, CHANNEL_SCALE = 3.0, 0.2
 FEWEST_TEXTS = 2  # so that the model cannot give away any one text's wording
-FAINTEST = 0.03  # most weights are fainter, and would only crowd the cache
 ROWS_TO_CHOOSE_ON = 6000
 
 
@@ -46,7 +45,7 @@ class _Design(NamedTuple):
     centre: Floats  # of the channels and totals
 
 
-def learn_lexicon(rater: Rater, examples: Examples, name: str) -> Learned:
+def learn_lexicon(rater: Rater, examples: Examples, name: str, faintest: float) -> Learned:
     classes = examples.classes.tolist()
     ratings = tuple(Rating(name, f"evidence for {label}") for label in classes[len(classes) == 2 :])
     design = _design(rater, examples)
@@ -76,10 +75,10 @@ def learn_lexicon(rater: Rater, examples: Examples, name: str) -> Learned:
 
     out_of_fold = []
     for coefficients in fits:
-        part = _with_lexicon(rater, design, ratings, coefficients)
+        part = _with_lexicon(rater, design, ratings, coefficients, faintest)
         shift = _Shift(ratings, offset(coefficients) - offset(whole))
         out_of_fold.append(replace(part, sources=part.sources | {"shift": cast(Source, shift)}))
-    return Learned(_with_lexicon(rater, design, ratings, whole), out_of_fold, ratings)
+    return Learned(_with_lexicon(rater, design, ratings, whole, faintest), out_of_fold, ratings)
 
 
 def _design(rater: Rater, examples: Examples) -> _Design:
@@ -152,7 +151,11 @@ def _loss(matrix: sparse.csr_array, y: Ints, weights: Floats, coefficients: Floa
 
 
 def _with_lexicon(
-    rater: Rater, design: _Design, ratings: tuple[Rating, ...], coefficients: Floats
+    rater: Rater,
+    design: _Design,
+    ratings: tuple[Rating, ...],
+    coefficients: Floats,
+    faintest: float,
 ) -> Rater:
     """Fold the regression into the sources, so that using it takes no further pass."""
     bounds = np.cumsum([len(design.keys), len(design.channel_scale)])
@@ -173,7 +176,7 @@ def _with_lexicon(
             weights[np.searchsorted(keys, design.keys), len(earlier) :] += of_ngrams
     # Rounded as the model file holds them, so that saving changes no result.
     weights = weights.clip(-MAX_WEIGHT, MAX_WEIGHT).astype(np.float16).astype(np.float32, order="C")
-    kept = np.abs(weights).max(axis=1) >= FAINTEST
+    kept = np.abs(weights).max(axis=1) >= faintest
     sources["ngrams"] = NgramWeights(earlier + ratings, keys[kept], weights[kept])
     return replace(rater, sources=sources)
 

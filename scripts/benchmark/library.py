@@ -3,11 +3,13 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
+from multiprocessing import get_context
+from threading import Thread
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from joblib import Parallel, delayed
 
 import sail
 from sail.evaluation.scores import score
@@ -84,23 +86,33 @@ def interfaces(largest: int) -> None:
 
 
 def threads(largest: int) -> None:
-    model, texts = sail.load(), tweets(largest)
-    calls = [delayed(model.predict)(texts[at : at + 10_000]) for at in range(0, largest, 10_000)]
-    one, two = (
-        largest
-        / min(
-            seconds(lambda n=n: Parallel(n, prefer="threads")(calls), time.perf_counter)
-            for _ in range(3)
-        )
-        for n in (1, 2)
-    )
-    table(["One thread", "Two threads", "Ratio"], [[one, two, f"{two / one:.2f}"]])
+    """Two processes share nothing, so they show what the machine's two cores can give."""
+    model, texts = sail.load(), tweets(min(largest, 300_000))
+    model.predict(texts)
+
+    def label(share: list[str]) -> None:
+        for at in range(0, len(share), 10_000):
+            model.predict(share[at : at + 10_000])
+
+    def run(worker: Callable[..., Any], n: int) -> None:
+        size = len(texts) // n
+        workers = [worker(target=label, args=[texts[i * size :][:size]]) for i in range(n)]
+        for step in ("start", "join"):
+            for each in workers:
+                getattr(each, step)()
+
+    ways = (Thread, 1), (Thread, 2), (get_context("fork").Process, 2)
+    rounds = [[seconds(partial(run, *way), time.perf_counter) for way in ways] for _ in range(7)]
+    one, *others = len(texts) / np.min(rounds, axis=0)
+    cells = [f"{two:,.0f} ({two / one:.2f}×)" for two in others]
+    table(["One thread", "Two threads", "Two processes"], [[one, *cells]])
 
 
 def stages(largest: int) -> None:
     model, texts = sail.load(), tweets(30_000)
-    rater, spent = model.rater, Counter[str]()
-    model.predict(texts)
+    extractor = model.predictor.extractor.narrowed(explaining=False)
+    rater, spent = extractor.rater, Counter[str]()
+    extractor.measure(rater.rate(as_batch(texts[:10])))
 
     def timed(stage: str, work: Callable[..., Any], *arguments: object) -> Any:
         start = time.process_time()
@@ -115,7 +127,7 @@ def stages(largest: int) -> None:
         for name, source in rater.sources.items():
             rows = np.array([rater.row[rating] for rating in source.ratings])
             timed(f"ratings: {name}", source.rate, tokens, values, rows)
-        measured = timed("statistics", model.predictor.extractor.measure, rater.rate(chunk))
+        measured = timed("statistics", extractor.measure, rater.rate(chunk))
         timed("tree", model.forest.log_odds, measured.values)
     spent["spelling, hashtags, negation, expressions"] -= spent["tokens"]
     spent["all"] = sum(spent.values())

@@ -113,8 +113,8 @@ def with_idioms(phrases: Phrases, language: Language) -> Phrases:
     added = Phrases.of(
         {w: w for a, b in pairwise(first) if len(w := tuple(keys[a:b].tolist())) > 1}
     )
-    # An idiom comes before an expression of the same words, and either before a mere start.
-    keys, bases = np.r_[added.keys, phrases.keys], np.r_[added.bases, phrases.bases]
+    # An expression keeps its base form, and either comes before a mere start.
+    keys, bases = np.r_[phrases.keys, added.keys], np.r_[phrases.bases, added.bases]
     order = np.argsort(bases == 0, kind="stable")
     kept = np.sort(order[np.unique(keys[order], return_index=True)[1]])
     return Phrases.unpack({"keys": keys[kept], "bases": bases[kept]})

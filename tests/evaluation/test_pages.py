@@ -76,7 +76,7 @@ def test_a_classified_file_is_summed_up(sail, visit):
     assert page.locator(".column").count() == 7
     assert page.get_by_text("1 without a date").is_visible()
     negative, _, positive = page.locator(".card:has(.terms), .card:has(.note)").all_inner_texts()
-    assert "awful" in negative
+    assert "horrible" in negative
     assert "#fail" in negative
     assert "lovely" in positive
     assert page.locator("img, #mine").count() == 0

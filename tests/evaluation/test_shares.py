@@ -27,12 +27,13 @@ def drawn(shares, n, seed=0, priors=EQUAL):
 @pytest.mark.parametrize("priors", [EQUAL, [0.6, 0.1, 0.3]])
 def test_prior_adjustment_finds_shares_that_counting_misses(priors):
     probabilities = drawn(UNEVEN, 20_000, priors=priors)
-    assert class_shares(probabilities, priors).share == pytest.approx(UNEVEN, abs=0.015)
+    assert class_shares(probabilities, priors, 1).share == pytest.approx(UNEVEN, abs=0.015)
+    assert class_shares(probabilities, priors).share[0] < np.mean(probabilities.argmax(1) == 0)
     assert np.mean(probabilities.argmax(1) == 0) > 0.16
 
 
 def test_intervals_cover_the_truth_as_often_as_they_say():
-    found = [class_shares(drawn(UNEVEN, 400, seed), EQUAL) for seed in range(150)]
+    found = [class_shares(drawn(UNEVEN, 400, seed), EQUAL, 1) for seed in range(150)]
     assert 0.92 < np.mean([(each.low < UNEVEN) & (each.high > UNEVEN) for each in found]) < 0.98
 
 

@@ -115,8 +115,9 @@ def test_cross_validation_finds_nothing_in_random_ratings():
     assert cross_validate(noise, vectors, folds=5)["valence"] < 0.2
 
 
-def test_words_and_bigrams_take_after_the_seeds_they_resemble(corpus):
-    rated = ratings(expand(from_scores(SEEDS), train_vectors(corpus, bigrams=100)))
+def test_words_and_bigrams_take_after_the_seeds_they_resemble():
+    corpus = Corpus.of(invented(5000)[0])
+    rated = ratings(expand(from_scores(SEEDS), train_vectors(corpus, bigrams=400)))
     assert rated["zorbly"] > 1.5
     assert rated["skrunt"] < -1.5
     pairs = {term: value for term, value in rated.items() if " " in term}
