@@ -115,7 +115,7 @@ def parquet(file: IO[bytes], schema: pa.Schema) -> Iterator[WriteTable]:
         if size > _ROW_GROUP_BYTES:
             flush()
 
-    options = {"compression": "zstd", "compression_level": 1, "use_dictionary": ["sail_label"]}
+    options = {"use_dictionary": ["sail_label"], "write_statistics": False}
     with pyarrow.parquet.ParquetWriter(file, schema, **options) as writer:
         yield write
         flush()

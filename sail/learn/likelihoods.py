@@ -67,3 +67,17 @@ class Likelihoods(NamedTuple):
             for label, table in enumerate(tables):
                 table.take(cells[feature] + own[label], out=design[label, i], mode="clip")
         return design
+
+
+def steadied(scores: Floats, counts: Floats, stiffness: float) -> Floats:
+    """One feature's cells x classes, where a cell of few rows follows its neighbours' trend.
+
+    A bell would blur a steep trend, so a strong feature gets none, and its tails are left noisy.
+    This is Whittaker's smoother, which penalises bends. The first cell, of NaN, is left alone.
+    """
+    bends = np.diff(np.eye(len(scores) - 1), 2, axis=0)
+    steady = scores.astype(float)
+    for label, trust in enumerate(counts[1:].T + 0.5):
+        system = np.diag(trust) + stiffness * bends.T @ bends
+        steady[1:, label] = np.linalg.solve(system, trust * scores[1:, label])
+    return steady

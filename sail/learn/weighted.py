@@ -6,16 +6,19 @@ import numpy as np
 
 from sail.arrays import Bytes, Floats, Ints
 from sail.learn.bins import N_CELLS, cells, class_counts, cuts_of, tally
-from sail.learn.likelihoods import Likelihoods
+from sail.learn.likelihoods import Likelihoods, steadied
 from sail.learn.nodes import Leaf, Node, Split, Table
 from sail.learn.rows import Rows
 from sail.learn.weights import fit_weights, held_out_losses, with_bias
 
 MIN_CHILD_ROWS = 50
 MIN_CHILD_SHARE = 0.05
+STIFFNESS = 0.01  # of a table, for each training row
 SPLITS_TRIED = 3
 STANDARD_ERRORS = 2.0  # by which a split must lower the held-out loss
 MIN_LOSS_FALL = 0.004  # and by what share of it
+
+_WEIGHT_STEPS = 4096  # coarser than rounding errors, which depend on the order of the rows
 
 
 class _Model(NamedTuple):
@@ -43,14 +46,16 @@ class Grower:
     def _fit(self, members: Ints) -> _Model:
         binned, rows = self.cells.take(members, axis=1), self.rows.take(members)
         features = np.arange(len(binned))
-        likelihoods = Likelihoods.of(class_counts(binned, features, rows, N_CELLS), rows)
+        counts = class_counts(binned, features, rows, N_CELLS)
+        likelihoods = Likelihoods.of(counts, rows)
         design = with_bias(likelihoods.held_out(binned, features, rows.y))
         fit = fit_weights(design, rows, self.alpha)
-        tables = [
-            Table(feature, cuts, likelihoods.full[feature, used] * fit.weights[:, 1 + feature])
-            for feature, (cuts, used) in enumerate(self.cuts)
-        ]
-        leaf = Leaf(fit.weights[:, 0], tables, rows.weight.sum())
+        weights = np.rint(fit.weights * _WEIGHT_STEPS) / _WEIGHT_STEPS
+        tables, stiffness = [], STIFFNESS * rows.weight.sum()
+        for feature, (cuts, used) in enumerate(self.cuts):
+            scores = steadied(likelihoods.full[feature, used], counts[feature, used], stiffness)
+            tables.append(Table(feature, cuts, scores * weights[:, 1 + feature]))
+        leaf = Leaf(weights[:, 0], tables, rows.weight.sum())
         losses = held_out_losses(fit, design, rows, self.alpha)
         return _Model(leaf, members, fit.residuals(rows), losses)
 
