@@ -9,7 +9,7 @@ from sail.arrays import Floats
 from sail.features.feature import TAG_SELECTORS, Feature, Measure, Span, TextFeature
 from sail.features.rater import Rater
 
-# Rough nanoseconds a tweet, from the stage timings of scripts/benchmark.py. Each is paid once.
+# Rough nanoseconds a tweet, from the stage timings of scripts/benchmark. Each is paid once.
 SOURCES = {"context": 0, "ngrams": 0, "table": 600, "characters": 120, "strength": 700}
 TAGGER, SIMILARITY, BIGRAMS, RATING, CUT, PASS, FEATURE = 600, 350, 250, 80, 40, 35, 15
 

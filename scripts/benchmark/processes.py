@@ -22,9 +22,9 @@ FIT = """
 import json, sys, time, sail
 texts, labels = json.load(open(sys.argv[1]))
 sail.SailClassifier().fit(texts[:50], labels[:50])
-start = time.perf_counter()
+start = time.process_time()
 sail.SailClassifier().fit(texts, labels)
-print(time.perf_counter() - start)
+print(time.process_time() - start)
 """
 
 

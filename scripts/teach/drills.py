@@ -23,6 +23,14 @@ from scripts.teach.ratings import open_ratings
 from scripts.teach.words import Words
 
 SARCASM_TAGS = ("#sarcasm", "#sarcasm", "#not", "#sarcastic", "#irony", "#yeahright", "/s")
+CHEERS = (
+    "great wonderful brilliant lovely fantastic perfect awesome yay joy nice marvellous".split()
+)
+MOCK_PRAISE = (  # of a bad situation
+    *("oh {1}, {0}", "oh {1}, {0}", "{1}, {0}", "{1}. {0}", "{0}. Just {1}", "{0}, how {1}"),
+    *("I love it when {0}", "love it when {0}", "I just love how {0}", "gotta love it when {0}"),
+    *("so glad {0}", "it's always {1} when {0}"),
+)
 DENIALS = {  # by ARK tag
     "A": (
         "not {}",
@@ -87,6 +95,12 @@ def drills(texts: list[str], logits: Floats, words: Words, n: int) -> Iterator[D
 
         frame = rng.choice(("{1}", "{0}, {1}", "{1}. {0}"))
         yield frame.format(clause(NEUTRAL)[0], next(denials)), of_valence(1.3)
+
+        trouble = clause(NEGATIVE)[0]
+        praise = rng.choice(MOCK_PRAISE).format(
+            trouble[0].lower() + trouble[1:], rng.choice(CHEERS)
+        )
+        yield praise[0].upper() + praise[1:], np.array([1.5, -1.0, -1.0, 3.0])
 
         if turn % 3 == 0:
             mocked = clause(rng.choice((POSITIVE, POSITIVE, NEUTRAL)))[0]
