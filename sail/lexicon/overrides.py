@@ -17,17 +17,7 @@ from sail.text.language import Language
 from sail.text.preprocess import negate, term_keys
 from sail.text.tokens import Flag, Kind, Tokens
 
-STAND_INS = (
-    "pathetic",
-    "terrible",
-    "weak",
-    "messy",
-    "unit",
-    "handy",
-    "solid",
-    "great",
-    "wonderful",
-)
+STAND_INS = ("terrible", "bad", "dull", "messy", "unit", "handy", "solid", "good", "amazing")
 MAX_VALENCE = len(STAND_INS) // 2
 MAX_WORDS = 12
 
