@@ -43,13 +43,6 @@ class PaperResources(NamedTuple):
     vectors: KeyedVectors  # those of the task-independent Emotiword
 
 
-def paper_lexica(
-    resources: Folder, training_texts: Texts, labels: Sequence[str], cache: Folder | None = None
-) -> list[Lexicon]:
-    """The seven lexica of ``NAMES``. See ``paper_resources``."""
-    return paper_resources(resources, training_texts, labels, cache).lexica
-
-
 def paper_resources(
     resources: Folder, training_texts: Texts, labels: Sequence[str], cache: Folder | None = None
 ) -> PaperResources:

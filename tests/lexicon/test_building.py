@@ -232,7 +232,7 @@ def resources(tmp_path):
 
 
 def test_the_papers_17_ratings_are_built_once(resources, monkeypatch):
-    lexica = paper.paper_lexica(resources, *invented(100), cache=resources / "cache")
+    lexica = paper.paper_resources(resources, *invented(100), cache=resources / "cache").lexica
     assert tuple(lexicon.name for lexicon in lexica) == paper.NAMES
     assert sum(len(lexicon.ratings) for lexicon in lexica) == 17
     assert ratings(lexica[2]) == {"good": 1, "so good": 2}
@@ -247,7 +247,7 @@ def test_the_papers_17_ratings_are_built_once(resources, monkeypatch):
 def test_a_missing_resource_is_named_with_its_source(resources):
     (resources / "lexica/anew/anew.tsv").unlink()
     with pytest.raises(SailError, match=r"needs ANEW as lexica/anew/.*https://"):
-        paper.paper_lexica(resources, *invented(10))
+        paper.paper_resources(resources, *invented(10))
 
 
 @pytest.mark.parametrize(
