@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sail.files.labelled import read_labelled
+from sail.files.labelled import CUES, read_labelled
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = Path(os.environ.get("SAIL_DATA", ROOT / "data"))
@@ -31,7 +31,6 @@ DEVELOPMENT_TOPICS = re.compile(
     r"naruto|dunkin|rousey|yoga|moto g)\b",
     re.IGNORECASE,
 )
-CUES = re.compile(r"#(?:sarcas\w*|iron(?:y|ic)\w*|not)\b", re.IGNORECASE)
 
 
 class Labelled(NamedTuple):

@@ -1,8 +1,5 @@
 """The paper's three corrections for repeated letters: hellllloooo, niice and nnice."""
 
-import re
-from itertools import count
-
 from sail.arrays import Record
 from sail.kernel import step
 from sail.text.characters import CODE, Chars
@@ -12,7 +9,6 @@ MAX_LETTERS = 64  # of a corrected word; a longer one is in no list
 _MAX_DOUBLES = 5
 _A, _ZERO, _NINE = b"a09"
 _RARELY_DOUBLED = sum(1 << ord(letter) - _A for letter in "hijkquvwxy")
-_RUN = re.compile(r"(\D)\1+")
 
 
 @step
@@ -69,9 +65,3 @@ def correct(
             singles = singles + 1 | rare
         else:
             singles, exhausted = rare, True
-
-
-def corrected(form: str, singles: int) -> str:
-    """The spelling that ``correct`` chose for a token, to show in a trace."""
-    runs = count()
-    return _RUN.sub(lambda run: run[1] * (2 - (singles >> next(runs) & 1)), form)

@@ -20,9 +20,9 @@ from sail.strength.lookup import (
     stem_slot,
 )
 from sail.strength.rules import Rules
-from sail.strength.spelling import corrected
 from sail.strength.words import ENTRY, Role
 from sail.text.batch import as_batch
+from sail.text.elongation import respelled
 from sail.text.keys import MISSING, build_index, build_sieve, pairs, rows_of
 from sail.text.tokenizer import scan
 from sail.text.tokens import Tokens
@@ -166,7 +166,7 @@ class _Builder:
     def _note_stem(self, tokens: Tokens, entry: int) -> bool:
         """Make the kernel try this entry as a wildcard's stem, if it is one word."""
         start, stop = tokens.first[entry : entry + 2]
-        stem = corrected(tokens.form(start), 0) if stop == start + 1 else ""
+        stem = respelled(tokens.form(start), 0) if stop == start + 1 else ""
         if not 0 < len(stem) <= LONGEST_STEM:
             return False
         codes = [[ord(stem[at])] if at < len(stem) else range(32) for at in range(3)]

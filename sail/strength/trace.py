@@ -12,8 +12,8 @@ from sail.strength.lists import MAX_VALENCE, strength_of
 from sail.strength.lookup import MEANINGS
 from sail.strength.rules import Rules
 from sail.strength.scoring import USUAL_LENGTH, rounded
-from sail.strength.spelling import corrected
 from sail.strength.words import Applied, Role, Words
+from sail.text.elongation import respelled
 from sail.text.keys import MISSING
 from sail.text.tokens import Tokens
 
@@ -115,7 +115,7 @@ def build_traces(
         read_as, names = text.lower(), _rule_names(role & _NAMED, applied)
         if role & Role.RESPELLED and length == 1:
             form = tokens.form(i).removeprefix("#")
-            read_as = corrected(form, singles)
+            read_as = respelled(form, singles)
             names = ("spelling",) * (read_as != form) + names
         entry, listed = None, None
         if term != MISSING:
