@@ -4,22 +4,33 @@ Numba vectorises a loop over so few floats poorly or not at all, because it cann
 arrays are distinct. LLVM lowers these operations to whatever vectors the processor has.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
+from numpy.typing import NDArray
 
 from sail.kernel import instruction
 
 WIDTH = 64
+LINE = 64  # bytes in a line of the cache
 Lanes = Any
 
 _FLOAT, _INDEX = ir.FloatType(), ir.IntType(32)
 _VECTOR = ir.VectorType(_FLOAT, WIDTH)
+
+
+def aligned(shape: tuple[int, ...], dtype: type[np.generic]) -> NDArray[Any]:
+    """An empty array that starts a line of the cache, or each load would straddle two."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    memory = np.empty(size + LINE, np.uint8)
+    return memory[-memory.ctypes.data % LINE :][:size].view(dtype).reshape(shape)
 
 
 class _LanesType(types.Type):

@@ -20,7 +20,7 @@ from sail.features.spans import checked_targets
 from sail.features.traits import english_share, traits
 from sail.learn.forest import Forest, softmax
 from sail.predictor import Predictor
-from sail.text.batch import Batch, Texts, as_batch
+from sail.text.batch import CHUNK_BYTES, Batch, Texts, as_batch
 from sail.text.fingerprint import fingerprints
 
 if TYPE_CHECKING:
@@ -184,6 +184,8 @@ class Model:
     def _map(self, work: Callable[[Rated], Any], texts: Texts, spans: Spans) -> list[Any]:
         batch = as_batch(texts)
         targets: Ints | None = checked_targets(batch, spans, self.task)
+        if len(batch.data) <= CHUNK_BYTES:
+            return [work(self.rater.rate(batch, targets))]
         return [work(rated) for _, rated in self.rater.rate_chunks(batch, targets)]
 
 

@@ -31,7 +31,7 @@ class Predictor:
         return self.decide(self.extractor.measure(rated))
 
     def decide(self, measured: Measured) -> Floats:
-        values, blank = measured
+        values, blank, _ = measured
         log_odds = self.forest.log_odds(values)
         if len(blank):
             log_odds[blank] = self.blank

@@ -24,7 +24,7 @@ def explanations(
     predictor: Predictor, sarcasm: Predictor | None, classes: tuple[Any, ...], rated: Rated
 ) -> list[Explanation]:
     texts, names = rated.chunk.strings(), predictor.extractor.names
-    values, blank = measured = predictor.extractor.measure(rated)
+    values, blank, _ = measured = predictor.extractor.measure(rated)
     baselines, feature_pulls = predictor.forest.contributions(values)
     baselines[blank], feature_pulls[blank] = predictor.blank, 0
     paths = predictor.forest.paths(values)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from sail.arrays import Floats, Ints, Records
 from sail.errors import SailError
 from sail.features.feature import Span
-from sail.kernel import kernel, step
+from sail.kernel import step
 from sail.text.batch import Batch
 from sail.text.keys import Key
 from sail.text.tokens import Flag, Kind, Tokens
@@ -63,28 +63,19 @@ def _turn(items: Records, valence: Floats, start: int, end: int) -> int:
     return cut
 
 
-@kernel
-def find_spans(
-    items: Records, first: Ints, valence: Floats, but: Key, wanted: Ints, bounds: Ints
-) -> None:
-    """Set ``bounds[text, span]`` to a range of tokens, for the cuts that open ``wanted`` spans."""
-    for text in range(len(first) - 1):
-        start, end = first[text], first[text + 1]
-        bounds[text, 0, 0], bounds[text, 0, 1] = start, end
-        for span in wanted:
-            if span == Span.BEFORE_TURN:
-                cut = _turn(items, valence, start, end)
-            elif span == Span.BEFORE_TAIL:
-                cut = _tail(items, start, end)
-            elif span == Span.BEFORE_BUT:
-                cut = _last_but(items, start, end, but)
-            elif span == Span.BEFORE_LAST_CLAUSE:
-                cut = _last_clause(items, start, end)
-            else:
-                size = 2 if span == Span.PREFIX_2 else 3
-                cut = end - size if end - size > start else start
-            bounds[text, span, 0], bounds[text, span, 1] = start, cut
-            bounds[text, span + 1, 0], bounds[text, span + 1, 1] = cut, end
+@step
+def cut_after(span: int, items: Records, valence: Floats, start: int, end: int, but: Key) -> int:
+    """Where the first span of a pair ends, and the second begins."""
+    if span == Span.BEFORE_TURN:
+        return _turn(items, valence, start, end)
+    if span == Span.BEFORE_TAIL:
+        return _tail(items, start, end)
+    if span == Span.BEFORE_BUT:
+        return _last_but(items, start, end, but)
+    if span == Span.BEFORE_LAST_CLAUSE:
+        return _last_clause(items, start, end)
+    size = 2 if span == Span.PREFIX_2 else 3
+    return end - size if end - size > start else start
 
 
 def segments(tokens: Tokens, targets: Ints) -> Ints:

@@ -5,7 +5,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from sail.arrays import Floats, Ints, Records
+from sail.arrays import Floats, Ints, Keys, Records
 from sail.features.feature import (
     FLAG_SHIFT,
     KIND_SHIFT,
@@ -17,15 +17,16 @@ from sail.features.feature import (
     Statistic,
 )
 from sail.features.rater import Rated, Rater
-from sail.features.spans import find_spans
+from sail.features.spans import cut_after
 from sail.kernel import kernel, step
 from sail.text.preprocess import term_keys
 from sail.text.tokens import Kind
 
 Summary = tuple[float, float, float, float, float]  # count, minimum, maximum, sum, sum of squares
+_Tables = tuple[Ints, Ints, Ints, int, Keys]  # features, passes, cuts, the valence's row, "but"
 
 _ZERO, _ONE, _INFINITY, _NAN = cast(list[float], list(np.array([0, 1, np.inf, np.nan], np.float32)))
-_N_SPANS = len(Span)
+_N_SPANS, _NO_SEGMENTS = len(Span), np.empty(0, np.int64)
 _EVIDENCE = sum(
     1 << KIND_SHIFT + kind
     for kind in set(Kind) - {Kind.LINK, Kind.MENTION, Kind.PUNCTUATION, Kind.SYMBOL}
@@ -35,6 +36,7 @@ _EVIDENCE = sum(
 class Measured(NamedTuple):
     values: Floats  # texts x features; NaN where a text has nothing to measure
     blank: Ints  # the texts with no evidence: nothing but links, mentions and punctuation
+    bounds: Ints  # texts x spans x (first token, end); set for the spans that the features read
 
 
 class Plan:
@@ -49,42 +51,28 @@ class Plan:
             return passes.setdefault(read, len(passes)), measure.statistic
 
         rows = [(*operand(feature.a), *operand(feature.b), feature.form) for feature in features]
-        self._features = np.array(rows, np.int32).reshape(-1, 5)
-        self._passes = np.array(list(passes), np.int64).reshape(-1, 4)
-        spans = self._passes[:, 3]
-        spans = spans[(spans > Span.WHOLE) & (spans < Span.BEFORE_TARGET)]
-        self._cuts = np.unique(spans - 1 | 1)  # the first span of each pair
-        self._valence = rater.row.get(rater.valence, 0)  # only a turn reads it
-        self._but = term_keys(["but"], rater.language)[0]
-
-    def bounds(self, rated: Rated) -> Ints:
-        """Texts x spans x (first token, end); set for the spans that the features read."""
-        items, first = rated.tokens.items, rated.tokens.first
-        bounds = np.zeros((len(first) - 1, _N_SPANS, 2), np.int32)
-        find_spans(items, first, rated.values[self._valence], self._but, self._cuts, bounds)
-        if rated.segments is not None:
-            bounds[:, Span.BEFORE_TARGET :, 0] = rated.segments[:-1].reshape(-1, 3)
-            bounds[:, Span.BEFORE_TARGET :, 1] = rated.segments[1:].reshape(-1, 3)
-        return bounds
-
-    def measure(self, rated: Rated, bounds: Ints | None = None) -> Measured:
-        bounds, items = self.bounds(rated) if bounds is None else bounds, rated.tokens.items
-        values = np.empty((len(bounds), len(self._features)), np.float32)
-        blank = np.empty(len(bounds), np.int64)
-        marks = np.empty(len(items), np.int64)
-        summaries = np.empty((len(self._passes), 5), np.float32)
-        n_blank = _measure(
-            items,
-            rated.values,
-            bounds,
-            self._passes,
-            self._features,
-            marks,
-            summaries,
-            values,
-            blank,
+        reads = np.array(list(passes), np.int64).reshape(-1, 4)
+        spans = reads[:, 3][(reads[:, 3] > Span.WHOLE) & (reads[:, 3] < Span.BEFORE_TARGET)]
+        self._n_features, self._n_passes = len(rows), len(reads)
+        self._tables: _Tables = (
+            np.array(rows, np.int32).reshape(-1, 5),
+            reads,
+            np.unique(spans - 1 | 1),  # the first span of each pair
+            rater.row.get(rater.valence, 0),  # only a turn reads it
+            term_keys(["but"], rater.language),
         )
-        return Measured(values, blank[:n_blank])
+
+    def measure(self, rated: Rated) -> Measured:
+        _, (items, first, _, _), ratings, segments = rated
+        n_texts, thirds = len(first) - 1, _NO_SEGMENTS if segments is None else segments
+        values = np.empty((n_texts, self._n_features), np.float32)
+        bounds = np.empty((n_texts, _N_SPANS, 2), np.int32)
+        blank, marks = np.empty(n_texts, np.int64), np.empty(len(items), np.int64)
+        summaries = np.empty((self._n_passes, 5), np.float32)
+        n_blank = _measure(
+            items, first, thirds, ratings, self._tables, marks, summaries, values, bounds, blank
+        )
+        return Measured(values, blank[:n_blank], bounds)
 
 
 @step
@@ -145,19 +133,31 @@ def _joined(a: float, b: float, form: int) -> float:
 @kernel
 def _measure(
     items: Records,
+    first: Ints,
+    thirds: Ints,
     ratings: Floats,
-    bounds: Ints,
-    passes: Ints,
-    features: Ints,
+    tables: _Tables,
     marks: Ints,
     summaries: Floats,
     values: Floats,
+    bounds: Ints,
     blank: Ints,
 ) -> int:
+    features, passes, cuts, valence, but = tables
     n_blank = 0
     for text in range(len(bounds)):
+        start, end = first[text], first[text + 1]
+        bounds[text, 0, 0], bounds[text, 0, 1] = start, end
+        for span in cuts:
+            cut = cut_after(span, items, ratings[valence], start, end, but[0])
+            bounds[text, span, 0], bounds[text, span, 1] = start, cut
+            bounds[text, span + 1, 0], bounds[text, span + 1, 1] = cut, end
+        for third in range(3):
+            for side in range(2):
+                edge = thirds[3 * text + third + side] if len(thirds) else start
+                bounds[text, Span.BEFORE_TARGET + third, side] = edge
         present = 0
-        for i in range(bounds[text, 0, 0], bounds[text, 0, 1]):
+        for i in range(start, end):
             token = items[np.uint64(i)]
             mark = 1 << token.tag | 1 << KIND_SHIFT + token.kind | token.flags << FLAG_SHIFT
             marks[np.uint64(i)] = mark

@@ -31,9 +31,7 @@ def _sides(rater: Rater) -> Plan:
 
 
 def turns(rater: Rater, rated: Rated) -> Turns:
-    plan = _sides(rater)
-    bounds = plan.bounds(rated)
-    valence = plan.measure(rated, bounds).values
+    valence, _, bounds = _sides(rater).measure(rated)
     found = np.abs(valence).min(axis=1) >= LEAST_CONTRAST
     return Turns(found, bounds[:, Span.AFTER_TURN.value, 0], valence)
 

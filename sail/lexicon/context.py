@@ -19,8 +19,8 @@ from sail import archive
 from sail.archive import Packed, checked
 from sail.arrays import Floats, Ints, Keys, Records
 from sail.bundled import LEXICA
-from sail.kernel import as_index, kernel, prefetch, step
-from sail.lanes import WIDTH, Lanes, at_least_zero, load, spread, store, total
+from sail.kernel import as_index, as_int, kernel, prefetch, step
+from sail.lanes import LINE, WIDTH, Lanes, aligned, at_least_zero, load, spread, store, total
 from sail.lexicon.rating import Rating
 from sail.text.keys import MISSING, Index, ahead, build_index, expect, find
 from sail.text.tokens import Flag, Kind, Tokens, longest
@@ -35,6 +35,7 @@ OPEN_GATE = 128
 # Bytes times weights this small add up exactly in float32, so every machine gets the same rows.
 MAX_WEIGHT, MAX_DIMENSIONS, WEIGHT_UNIT = 2047, 64, 256
 _MAX_VALUE = 1e6
+_NO_POOLS = np.empty((0, 2, CHANNELS), np.float32)
 
 
 class Row(IntEnum):
@@ -64,9 +65,7 @@ class Channels:
 
     @cached_property
     def rows(self) -> Ints:
-        memory = np.empty((len(self.vectors) * len(Row) + 1) * CHANNELS, np.int8)
-        shift = -memory.ctypes.data % CHANNELS  # so that each row is one line of the cache
-        rows = memory[shift : shift - CHANNELS].reshape(-1, len(Row), CHANNELS)
+        rows = aligned((len(self.vectors), len(Row), CHANNELS), np.int8)
         weights = self.weights / np.float32(WEIGHT_UNIT)
         lowest = np.full((len(Row), CHANNELS), -127, np.int32)
         lowest[[Row.ONWARD_GATE, Row.BACKWARD_GATE]] = 0
@@ -99,11 +98,14 @@ class ContextLexicon:
     head: Floats  # pools x ratings: each channel's mean, then its mean weighted by itself
 
     @cached_property
-    def _by_rating(self) -> Floats:
-        return np.ascontiguousarray(self.head.T).reshape(-1, 2, CHANNELS)
+    def _tables(self) -> tuple[Index, Ints, Floats, Floats]:
+        styles = aligned((STYLES, CHANNELS), np.float32)
+        head = aligned((len(self.ratings), 2, CHANNELS), np.float32)
+        styles[:], head[:] = self.channels.styles, self.head.T.reshape(head.shape)
+        return self.channels.index, self.channels.rows, styles, head
 
     def rate(self, tokens: Tokens, values: Floats, rows: Ints) -> None:
-        self._read(tokens, np.empty((1, 2, CHANNELS), np.float32), values, rows)
+        self._read(tokens, _NO_POOLS, values, rows)
 
     def pooled(self, tokens: Tokens) -> Floats:
         """Texts x pools. Times ``head``, they give each text's total ratings."""
@@ -129,11 +131,10 @@ class ContextLexicon:
         return cls(Channels.unpack(packed), ratings, head)
 
     def _read(self, tokens: Tokens, pools: Floats, values: Floats, rows: Ints) -> None:
-        channels = self.channels
-        found = look_up(tokens, channels.index)
-        hidden = np.empty((longest(tokens.first, len(found)), CHANNELS), np.float32)
-        tables = channels.rows, channels.styles, self._by_rating
-        _rate(found, tokens.first, *tables, hidden, pools, values, rows)
+        items, first, _, _ = tokens
+        found: NDArray[Any] = np.empty((len(items), 2), np.uint32)
+        room = np.empty((1 + longest(first, len(items))) * CHANNELS, np.float32)
+        _rate(items, first, self._tables, found, room, pools, values, rows)
 
 
 @cache
@@ -150,9 +151,16 @@ def look_up(tokens: Tokens, index: Index) -> Ints:
 
 @kernel
 def _look_up(items: Records, index: Index, found: Ints) -> None:
+    _find_words(items, index, found)
+
+
+@step
+def _find_words(items: Records, index: Index, found: Ints) -> None:
     for i in range(len(items)):
         token = items[i]
-        expect(index, items[ahead(i, len(items))].key)
+        coming = items[ahead(i, len(items))]
+        expect(index, coming.key)
+        expect(index, coming.phrase)
         word = find(index, token.phrase) if token.phrase_length else MISSING
         if word == MISSING:
             word = find(index, token.key)
@@ -183,17 +191,20 @@ def _passed_on(state: Lanes, word: Ints, row: int) -> Lanes:
 
 @kernel
 def _rate(
-    found: Ints,
+    items: Records,
     first: Ints,
-    table: Ints,
-    styles: Floats,
-    head: Floats,
-    hidden: Floats,
+    tables: tuple[Index, Ints, Floats, Floats],
+    found: Ints,
+    room: Floats,
     pools: Floats,
     values: Floats,
     rows: Ints,
 ) -> None:
-    """Pools are written for as many texts as there is room for; the rest share the last row."""
+    """Add to these ``rows`` of ``values``, and fill ``pools`` unless it is empty."""
+    index, table, styles, head = tables
+    _find_words(items, index, found)
+    skipped, n_rows = -as_int(room.ctypes.data) % LINE // room.itemsize, len(room) // CHANNELS - 1
+    hidden = room[skipped : skipped + n_rows * CHANNELS].reshape(n_rows, CHANNELS)
     for text in range(len(first) - 1):
         start, size = as_index(first[text]), as_index(first[text + 1] - first[text])
         state = spread(0)
@@ -212,9 +223,9 @@ def _rate(
             state = _passed_on(state, table[found[start + i, 0]], Row.ONWARD.value)
             sums, squares = sums + level, squares + level * level
         per_token, per_level = spread(1 / max(size, 1)), spread(1) / (sums + spread(1))
-        pool = pools[min(text, len(pools) - 1)]
-        store(pool[0], sums * per_token)
-        store(pool[1], squares * per_level)
+        if len(pools):
+            store(pools[text, 0], sums * per_token)
+            store(pools[text, 1], squares * per_level)
         for r in range(len(rows)):
             plain, weighted = load(head[r, 0]) * per_token, load(head[r, 1]) * per_level
             shares = values[rows[r]]

@@ -9,7 +9,7 @@ import numpy as np
 
 from sail.archive import Packed, checked
 from sail.arrays import Floats, Ints, Keys, Records
-from sail.kernel import kernel
+from sail.kernel import kernel, step
 from sail.lexicon.rating import Rating
 from sail.text.keys import Index, Key, ahead, build_index, expect, find, pair
 from sail.text.tokens import Flag, Tokens
@@ -35,7 +35,8 @@ class NgramWeights:
         return np.pad(self.weights, ((1, 0), (0, 0)))
 
     def rate(self, tokens: Tokens, values: Floats, rows: Ints) -> None:
-        _add(ngram_keys(tokens), self._index, self._table, values, rows)
+        keys = np.empty((len(tokens.items), 2), np.uint64)
+        _add(tokens.items, tokens.first, keys, self._index, self._table, values, rows)
 
     def take(self, wanted: Collection[Rating]) -> Self:
         kept = [r for r, rating in enumerate(self.ratings) if rating in wanted]
@@ -68,6 +69,11 @@ def ngram_keys(tokens: Tokens) -> Keys:
 
 @kernel
 def _key_ngrams(items: Records, first: Ints, keys: Keys) -> None:
+    _write_keys(items, first, keys)
+
+
+@step
+def _write_keys(items: Records, first: Ints, keys: Keys) -> None:
     for text in range(len(first) - 1):
         for i in range(first[text], first[text + 1]):
             key = items[i].key
@@ -76,8 +82,17 @@ def _key_ngrams(items: Records, first: Ints, keys: Keys) -> None:
 
 
 @kernel
-def _add(keys: Keys, index: Index, weights: Floats, values: Floats, rows: Ints) -> None:
-    """It spoils ``keys``: each becomes its row of ``weights``, where row 0 is for the unlisted."""
+def _add(
+    items: Records,
+    first: Ints,
+    keys: Keys,
+    index: Index,
+    weights: Floats,
+    values: Floats,
+    rows: Ints,
+) -> None:
+    """Each of ``keys`` becomes its row of ``weights``, where row 0 is for the unlisted."""
+    _write_keys(items, first, keys)
     for i in range(len(keys)):
         for size in range(2):
             expect(index, keys[ahead(i, len(keys)), size])

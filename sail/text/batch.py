@@ -1,6 +1,7 @@
 """Texts from any container, as UTF-8 bytes and offsets."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -52,14 +53,7 @@ def as_batch(texts: Texts | Batch) -> Batch:
     """Check and encode what a user passed as texts. Arrow data is not copied."""
     if isinstance(texts, Batch):
         return texts
-    if not isinstance(texts, list):
-        texts = _one_column(texts)
-    from_arrow = hasattr(texts, "__arrow_c_stream__") or hasattr(texts, "__arrow_c_array__")
-    # pandas would convert a column of Python objects to Arrow, and fail on mixed ones.
-    if from_arrow and str(getattr(texts, "dtype", "")) != "object":
-        batch = _from_arrow(texts)
-    else:
-        batch = _from_objects(texts if isinstance(texts, list) else list(texts))
+    batch = _from_objects(texts) if isinstance(texts, list) else _from_column(_one_column(texts))
     if (
         len(batch.data) > MAX_TEXT_BYTES
         and (sizes := np.diff(batch.offsets)).max(initial=0) > MAX_TEXT_BYTES
@@ -82,6 +76,14 @@ def _one_column(texts: Any) -> Any:
     raise SailError(f"Expected one column of texts but got shape {shape}: pass the text column.")
 
 
+def _from_column(texts: Any) -> Batch:
+    from_arrow = hasattr(texts, "__arrow_c_stream__") or hasattr(texts, "__arrow_c_array__")
+    # pandas would convert a column of Python objects to Arrow, and fail on mixed ones.
+    if from_arrow and str(getattr(texts, "dtype", "")) != "object":
+        return _from_arrow(texts)
+    return _from_objects(list(texts))
+
+
 def _from_objects(texts: list[Any]) -> Batch:
     parts, sizes = [], [0]
     for start in range(0, len(texts), _ENCODED_AT_ONCE):
@@ -96,7 +98,7 @@ def _from_objects(texts: list[Any]) -> Batch:
 
 
 def _joined(parts: Sequence[bytes | memoryview], sizes: list[int]) -> Batch:
-    offsets = np.add.accumulate(np.fromiter(sizes, np.int64, len(sizes)))
+    offsets = np.fromiter(accumulate(sizes), np.int64, len(sizes))
     return Batch(np.frombuffer(b"".join(parts), np.uint8), offsets)
 
 

@@ -10,7 +10,7 @@ from html.entities import name2codepoint
 import numpy as np
 
 from sail.arrays import Bytes, Ints
-from sail.kernel import as_int, kernel, step
+from sail.kernel import as_int, step
 
 Chars = Ints
 
@@ -103,7 +103,7 @@ def _read_entity(data: Bytes, at: int, stop: int) -> tuple[int, int]:
     return code, end + 1
 
 
-@kernel
+@step
 def decode(data: Bytes, offsets: Ints, table: Chars, chars: Chars, source: Ints) -> None:
     """Fill ``chars``, and ``source`` with each one's position in its text as Python counts."""
     chars[0] = END

@@ -58,7 +58,7 @@ def expect(index: Index, key: Key) -> None:
 @step
 def ahead(i: int, n: int) -> Key:
     """Which of ``n`` keys to ``expect`` while finding key ``i``."""
-    return Key(min(i + 12, n - 1))
+    return Key(min(i + 28, n - 1))
 
 
 @step
@@ -78,8 +78,9 @@ def build_index(keys: Keys) -> Index:
     """Index keys by position. Of equal keys, the first counts; 0 is no key."""
     if len(keys) >= _ROW_BITS:
         raise SailError(f"A vocabulary holds at most {_ROW_BITS - 1:,} terms, not {len(keys):,}.")
-    # At most a third full, so that nearly every search ends at its first slot.
-    index = np.zeros(1 << (3 * len(keys)).bit_length(), np.uint64)
+    # At most a third full, and less if it is small, so that nearly every search takes one slot.
+    slots = max(3 * len(keys), min(12 * len(keys), 60_000))
+    index = np.zeros(1 << slots.bit_length(), np.uint64)
     _insert(np.array(keys, np.uint64), index)
     return index
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -14,11 +14,11 @@ from sail.text.batch import as_batch
 from sail.text.hashtags import Splitter
 from sail.text.keys import Index, build_index
 from sail.text.phrases import Phrases
+from sail.text.reader import Reader
 from sail.text.tagger import Tagger
 from sail.text.tokenizer import scan
 from sail.text.tokens import Flag, Kind
 from sail.text.vocabulary import Vocabulary
-from sail.text.words import find_words
 
 ENGLISH = LEXICA / "english.sail"
 
@@ -32,6 +32,10 @@ class Language:
     phrases: Phrases
     tagger: Tagger
 
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader(self.vocabulary, self.splitter, self.idiom_rows, self.phrases)
+
     @property
     def is_english(self) -> Bools:
         """For each row of the vocabulary: not so for "que", though English tweets use it."""
@@ -41,7 +45,7 @@ class Language:
         """The keys of each term's words, flat, and where each term's begin. Hashtags stay whole."""
         keys, sizes = [np.empty(0, np.uint64)], [np.zeros(1, np.int64)]
         for _, chunk in as_batch(terms).chunks():
-            tokens = find_words(scan(chunk), self.vocabulary, self.splitter)
+            tokens = self.reader.read(chunk)
             typed = np.flatnonzero(tokens.items["flags"] & Flag.FROM_HASHTAG == 0)
             keys.append(tokens.items["key"][typed])
             sizes.append(np.diff(np.searchsorted(typed, tokens.first)))
@@ -49,10 +53,11 @@ class Language:
 
     def with_words(self, words: Iterable[str]) -> "Language":
         """A language in which these words are known and fairly common. Phrases are passed over."""
-        tokens = scan(as_batch(words))
+        batch = as_batch(words)
+        tokens = scan(batch)
         alone = tokens.items[tokens.first[:-1][np.diff(tokens.first) == 1]]
         # "sooo" is a spelling of "so", and must not become a rival to it.
-        respelt = find_words(tokens, self.vocabulary, self.splitter).items
+        respelt = self.reader.read(batch).items
         taken = respelt["start"][respelt["shortened"] != 0]
         keys = alone["key"][(alone["kind"] == Kind.WORD) & ~np.isin(alone["start"], taken)]
         return replace(self, vocabulary=self.vocabulary.with_keys(keys))

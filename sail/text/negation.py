@@ -43,7 +43,7 @@ def _starts_idiom(items: Records, i: int, stop: int, idioms: Index) -> bool:
     return False
 
 
-@kernel
+@step
 def mark_negation(items: Records, first: Ints, chars: Chars, roles: Bytes, idioms: Index) -> None:
     """Flag negators and what they negate. ``idioms`` such as "can't wait" negate nothing."""
     for text in range(len(first) - 1):
@@ -63,3 +63,9 @@ def mark_negation(items: Records, first: Ints, chars: Chars, roles: Bytes, idiom
             if role == Role.NEGATOR and not _starts_idiom(items, i, first[text + 1], idioms):
                 token.flags |= Flag.NEGATOR.value
                 in_scope = True
+
+
+@kernel
+def renew_negation(items: Records, first: Ints, chars: Chars, roles: Bytes, idioms: Index) -> None:
+    """After tokens have been changed or taken out."""
+    mark_negation(items, first, chars, roles, idioms)

@@ -7,7 +7,7 @@ import numpy as np
 
 from sail.archive import Packed, checked
 from sail.arrays import Ints, Keys, Records
-from sail.kernel import as_index, kernel
+from sail.kernel import as_index, step
 from sail.text.keys import (
     MISSING,
     Index,
@@ -70,9 +70,10 @@ def joined_keys(phrases: Sequence[Words]) -> Keys:
     return fold_keys(keys, np.cumsum([0, *map(len, phrases)]))
 
 
-@kernel
-def mark_phrases(items: Records, first: Ints, rows: Index, sieve: Sieve, bases: Keys) -> None:
+@step
+def mark_phrases(items: Records, first: Ints, phrases: Phrases) -> None:
     """No expression crosses a line break or the edge of a hashtag."""
+    _, rows, sieve, bases = phrases
     for text in range(len(first) - 1):
         i, stop = first[text], first[text + 1]
         for j in range(stop + 1, first[min(text + 2, len(first) - 1)]):

@@ -8,29 +8,23 @@ from sail.errors import SailError
 from sail.text.batch import Batch, Texts, as_batch
 from sail.text.forms import normal_forms, number_keys
 from sail.text.language import Language, english
-from sail.text.negation import mark_negation
-from sail.text.phrases import fold_keys, mark_phrases
+from sail.text.negation import renew_negation
+from sail.text.phrases import fold_keys
 from sail.text.tagger import mark_tags
-from sail.text.tokenizer import scan
 from sail.text.tokens import Kind, Tokens
-from sail.text.words import find_words
 
 
 def preprocess(batch: Batch, language: Language, tags: bool = True) -> Tokens:
     """The tokens of one chunk with every field set; ``tag`` only if ``tags``."""
-    tokens = find_words(scan(batch), language.vocabulary, language.splitter)
-    items, first, chars, _ = tokens
-    negate(tokens, language)
-    phrases = language.phrases
-    mark_phrases(items, first, phrases.rows, phrases.sieve, phrases.bases)
+    tokens = language.reader.read(batch)
     if tags:
-        mark_tags(items, first, chars, *language.tagger)
+        mark_tags(tokens.items, tokens.first, tokens.chars, *language.tagger)
     return tokens
 
 
 def negate(tokens: Tokens, language: Language) -> None:
     items, first, chars, _ = tokens
-    mark_negation(items, first, chars, language.vocabulary.roles, language.idiom_rows)
+    renew_negation(items, first, chars, language.vocabulary.roles, language.idiom_rows)
 
 
 def split_hashtag(hashtag: str) -> list[str]:
@@ -63,7 +57,7 @@ def forms(texts: Texts | Batch, language: Language | None = None) -> Iterator[li
     numbers: dict[int, int] = {}
     spellings: list[str] = []
     for _, chunk in as_batch(texts).chunks():
-        tokens = find_words(scan(chunk), language.vocabulary, language.splitter)
+        tokens = language.reader.read(chunk)
         numbered, new = number_keys(tokens.items["key"], numbers)
         spellings += normal_forms(tokens, new)
         strings = list(map(spellings.__getitem__, numbered.tolist()))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sail.arrays import Ints, Records
+from sail.arrays import Bytes, Ints, Records
 from sail.bundled import LEXICA
 from sail.errors import SailError
 from sail.kernel import kernel, step
@@ -52,13 +52,32 @@ def tokenize(text: str) -> list[str]:
 
 def scan(batch: Batch) -> Tokens:
     """Tokenise a batch. Memory is reserved per byte, so pass a large batch in its chunks."""
-    characters, emoticons = alphabet()
-    size = batch.offsets[-1] - batch.offsets[0] + len(batch.offsets)
+    size = room_for(batch)
     chars, source = np.empty(size, np.int32), np.empty(size, np.int32)
-    decode(batch.data, batch.offsets, characters, chars, source)
     items, first = np.empty(size, TOKEN), np.empty(len(batch.offsets), np.int64)
-    n_tokens = _scan(chars, emoticons, items, first)
+    n_tokens = _scan(*batch, *alphabet(), chars, source, items, first)
     return Tokens(items[:n_tokens], first, chars, source)
+
+
+def room_for(batch: Batch) -> int:
+    """The most characters that a batch can give, and so the most tokens."""
+    offsets = batch.offsets
+    return int(offsets.item(-1) - offsets.item(0) + len(offsets))
+
+
+@kernel
+def _scan(
+    data: Bytes,
+    offsets: Ints,
+    characters: Chars,
+    emoticons: Trie,
+    chars: Chars,
+    source: Ints,
+    items: Records,
+    first: Ints,
+) -> int:
+    decode(data, offsets, characters, chars, source)
+    return cut_tokens(chars, emoticons, items, first)
 
 
 @step
@@ -166,8 +185,8 @@ def _next_token(chars: Chars, start: int, emoticons: Trie) -> tuple[int, int]:
     return _punctuation_end(chars, start), mark
 
 
-@kernel
-def _scan(chars: Chars, emoticons: Trie, items: Records, first: Ints) -> int:
+@step
+def cut_tokens(chars: Chars, emoticons: Trie, items: Records, first: Ints) -> int:
     n = 0
     at = 1
     for text in range(len(first) - 1):

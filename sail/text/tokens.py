@@ -56,7 +56,7 @@ TOKEN = np.dtype(
     ],
     align=True,
 )
-_ROOM_TO_SPARE = 2000  # reserving this much is quicker than finding what is needed
+_ROOM_TO_SPARE = 10_000  # reserving this much is quicker than finding what is needed
 _MOST = 127  # the small counts stop here
 
 # Who is mentioned and what is linked say nothing of sentiment, and must not reach a saved model.
@@ -121,8 +121,6 @@ def describe(token: Record, chars: Chars, start: int, end: int, kind: int) -> No
     )
 
 
-def longest(starts: Ints, end: int) -> int:
-    """At least the size of the longest stretch: room enough for a kernel's scratch array."""
-    if end < _ROOM_TO_SPARE or not len(starts):
-        return end
-    return int(max((starts[1:] - starts[:-1]).max(initial=0), end - starts[-1]))
+def longest(bounds: Ints, total: int) -> int:
+    """Room enough, in a kernel's scratch array, for the longest stretch between two bounds."""
+    return total if total < _ROOM_TO_SPARE else int((bounds[1:] - bounds[:-1]).max())

@@ -1,28 +1,15 @@
 """From tokens as typed to words: looked up, respelled, and cut out of hashtags and compounds."""
 
-import numpy as np
-
 from sail.arrays import Ints, Record, Records
-from sail.kernel import as_int, kernel, step
+from sail.kernel import as_int, step
 from sail.text.characters import CODE, Chars, Class, class_of
 from sail.text.elongation import respell
-from sail.text.hashtags import PLACE, Splitter, split_run
+from sail.text.hashtags import Splitter, split_run
 from sail.text.keys import MISSING, ahead, expect, find
-from sail.text.tokens import TOKEN, Flag, Kind, Tokens, describe, longest
+from sail.text.tokens import Flag, Kind, describe
 from sail.text.vocabulary import Vocabulary
 
 HYPHEN, UNDERSCORE = b"-_"
-
-
-def find_words(scanned: Tokens, vocabulary: Vocabulary, splitter: Splitter) -> Tokens:
-    """Each hashtag is followed by its words, and an unknown compound gives way to its parts."""
-    items, first, chars, source = scanned
-    # No token is shorter than a character, and a hashtag has its sign to itself.
-    words = np.empty(len(chars), TOKEN)
-    places = np.empty(1 + longest(items["start"], len(chars)), PLACE)
-    first = first.copy()
-    n_words = _find_words(items, first, chars, vocabulary, splitter, places, words)
-    return Tokens(words[:n_words], first, chars, source)
 
 
 @step
@@ -71,8 +58,8 @@ def _split(
     return n
 
 
-@kernel
-def _find_words(
+@step
+def find_words(
     items: Records,
     first: Ints,
     chars: Chars,
@@ -81,6 +68,7 @@ def _find_words(
     places: Records,
     words: Records,
 ) -> int:
+    """Each hashtag is followed by its words, and an unknown compound gives way to its parts."""
     n = 0
     for text in range(len(first) - 1):
         start, first[text] = first[text], n

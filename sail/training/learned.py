@@ -5,30 +5,28 @@ of the ratings that it builds on. Its log-odds for each class become a rating, s
 tokens that earned it. Cross-validation sets how far it may stray from those totals.
 """
 
-import warnings
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 from scipy import sparse
-from scipy.special import log_softmax
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
 from sklearn.utils.class_weight import compute_sample_weight
 
-from sail.arrays import Floats, Ints, Keys
+from sail.arrays import Bools, Floats, Ints, Keys
 from sail.features.rater import Rater
 from sail.lexicon.context import ContextLexicon
 from sail.lexicon.ngrams import MAX_WEIGHT, NgramWeights, ngram_keys
 from sail.lexicon.rating import Rating, Source
 from sail.text.tokens import Tokens
 from sail.training.examples import Examples
+from sail.training.regression import Columns, regress
 
 FREEDOMS = (0.01, 0.03, 0.1, 0.3, 1.0)  # scikit-learn's C, tried in this order while it helps
 # Larger inputs are shrunk less: the totals hardly at all, the channels more than a word.
 TOTAL_SCALE, CHANNEL_SCALE = 3.0, 0.2
 FEWEST_TEXTS = 2  # so that the model cannot give away any one text's wording
+MOST_NGRAMS = 250_000  # the commonest; it takes some 100,000 tweets to have so many
 ROWS_TO_CHOOSE_ON = 6000
 
 
@@ -39,7 +37,7 @@ class Learned(NamedTuple):
 
 
 class _Design(NamedTuple):
-    matrix: sparse.csr_array  # n-grams, then channels, then totals
+    columns: Columns  # n-grams; then channels, totals and ones
     keys: Keys
     channel_scale: Floats
     centre: Floats  # of the channels and totals
@@ -53,22 +51,22 @@ def learn_lexicon(rater: Rater, examples: Examples, name: str, faintest: float) 
     n_tried = 1 + int(np.searchsorted(np.cumsum([fold.sum() for fold in folds]), ROWS_TO_CHOOSE_ON))
     weights = compute_sample_weight("balanced", examples.y)
 
-    def fit(rows: Ints, freedom: float, start: Floats | None) -> Floats:
-        return _regress(
-            design.matrix[rows], examples.y[rows], weights[rows], len(classes), freedom, start
-        )
+    zeros = np.zeros((sum(block.shape[1] for block in design.columns), len(ratings)))
+
+    def fit(left_out: Bools, freedom: float, start: Floats) -> Floats:
+        return regress(design.columns, examples.y, weights * ~left_out, freedom, start)
 
     best_loss, best, fits = np.inf, FREEDOMS[0], list[Floats]()
     for freedom in FREEDOMS:
         tried, loss = list[Floats](), 0.0
         for number, fold in enumerate(folds[:n_tried]):
-            tried.append(fit(np.flatnonzero(~fold), freedom, fits[number] if fits else None))
-            loss += _loss(design.matrix[fold], examples.y[fold], weights[fold], tried[-1])
+            tried.append(fit(fold, freedom, fits[number] if fits else zeros))
+            loss += (weights * fold) @ design.columns.losses(examples.y, tried[-1])[0]
         if loss >= best_loss:
             break
         best_loss, best, fits = loss, freedom, tried
-    fits += [fit(np.flatnonzero(~fold), best, None) for fold in folds[n_tried:]]
-    whole = fit(np.arange(len(examples.y)), best, np.mean(fits, axis=0))
+    fits += [fit(fold, best, zeros) for fold in folds[n_tried:]]
+    whole = fit(np.zeros_like(folds[0]), best, np.mean(fits, axis=0))
 
     def offset(coefficients: Floats) -> Floats:
         return coefficients[-1] - design.centre @ coefficients[len(design.keys) : -1]
@@ -104,50 +102,17 @@ def _design(rater: Rater, examples: Examples) -> _Design:
     ends = np.append(0, np.concatenate(sizes).cumsum())
     counts = sparse.csr_array((np.ones(len(columns), np.float32), columns, ends))
     counts.sum_duplicates()
-    kept = (np.bincount(counts.indices, minlength=len(distinct)) >= FEWEST_TEXTS) & (distinct != 0)
+    n_texts = np.bincount(counts.indices, minlength=len(distinct)) * (distinct != 0)
+    too_few = np.sort(n_texts)[:-MOST_NGRAMS].max(initial=FEWEST_TEXTS - 1)
+    kept = n_texts > too_few
     dense, scale = np.zeros((len(examples.y), 0), np.float32), np.zeros(0)
     if channels:
         pooled = np.concatenate(channels)
         scale = CHANNEL_SCALE / np.maximum(pooled.std(axis=0), pooled.std() / 4 + 1e-6)
         dense = np.hstack([pooled * scale, np.concatenate(totals) * TOTAL_SCALE])
     centre = dense.mean(axis=0)
-    blocks = [counts[:, kept], sparse.csr_array(dense - centre), np.ones((len(dense), 1))]
-    return _Design(sparse.hstack(blocks, "csr", np.float32), distinct[kept], scale, centre)
-
-
-def _regress(
-    matrix: sparse.csr_array,
-    y: Ints,
-    weights: Floats,
-    n_classes: int,
-    freedom: float,
-    start: Floats | None,
-) -> Floats:
-    """Columns x classes, or x 1 for two classes."""
-    model = LogisticRegression(
-        C=freedom,
-        fit_intercept=False,
-        solver="newton-cg",
-        tol=1e-3,
-        warm_start=start is not None,
-    )
-    if start is not None:
-        model.coef_ = start.T.copy()
-    # An empty row of each class changes nothing, and keeps a class that a fold lacks.
-    empty = sparse.csr_array((n_classes, matrix.shape[1]), dtype=np.float32)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        model.fit(
-            sparse.vstack([matrix, empty], "csr"),
-            np.append(y, np.arange(n_classes)),
-            np.append(weights, np.ones(n_classes)),
-        )
-    return np.asarray(model.coef_.T)
-
-
-def _loss(matrix: sparse.csr_array, y: Ints, weights: Floats, coefficients: Floats) -> float:
-    log_odds = np.pad(matrix @ coefficients, [(0, 0), (int(coefficients.shape[1] == 1), 0)])
-    return -float(weights @ log_softmax(log_odds, axis=1)[np.arange(len(y)), y])
+    dense = np.hstack([dense - centre, np.ones((len(dense), 1))], dtype=np.float32)
+    return _Design(Columns(counts[:, kept], dense), distinct[kept], scale, centre)
 
 
 def _with_lexicon(

@@ -12,10 +12,11 @@ from sail.arrays import Bools, Bytes, Floats, Ints
 from sail.text.batch import as_batch
 from sail.text.hashtags import EDGE, LENGTHS, N_LETTERS, Splitter, letter_of
 from sail.text.keys import MISSING
-from sail.text.tokenizer import alphabet, scan
+from sail.text.phrases import Phrases
+from sail.text.reader import Reader
+from sail.text.tokenizer import alphabet
 from sail.text.tokens import Kind
 from sail.text.vocabulary import NAT, Vocabulary
-from sail.text.words import find_words
 from scripts.corpora import DATA
 from scripts.language.tweets import Stream
 from scripts.language.vocabulary import as_costs
@@ -101,13 +102,13 @@ def _cuts(words: list[str]) -> int:
 
 def scorer(hashtags: Hashtags, vocabulary: Vocabulary) -> Callable[[Splitter], Bools]:
     """Which hashtags a splitter gets right, quickly enough to ask thousands of times."""
-    scanned = scan(as_batch([f"#{tag}" for tag in hashtags.tags]))
+    batch, nothing = as_batch([f"#{tag}" for tag in hashtags.tags]), Phrases.of({})
     accepted = np.full((max(map(len, hashtags.accepted)), len(hashtags.tags)), -1)
     for i, splits in enumerate(hashtags.accepted):
         accepted[: len(splits), i] = [_cuts(re.sub(r"[^\w ]|_", "", s).split()) for s in splits]
 
     def right(splitter: Splitter) -> Bools:
-        items, first, _, _ = find_words(scanned, vocabulary, splitter)
+        items, first, _, _ = Reader(vocabulary, splitter, nothing.rows, nothing).read(batch)
         sizes = (items["end"] - items["start"]) * (items["kind"] != Kind.HASHTAG)
         ends = sizes.cumsum()
         ends -= np.repeat((ends - sizes)[first[:-1]], np.diff(first))
