@@ -20,7 +20,7 @@ from numpy.typing import DTypeLike, NDArray
 from sail.atomic import replacing
 from sail.errors import SailError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 has the same layout, but its readers would pass over the weights of shapes
 MAX_BYTES = 2 << 30
 MAX_JSON_BYTES = 64 << 20
 _DOCUMENT = "sail.json"

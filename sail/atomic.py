@@ -7,6 +7,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from sail.errors import SailError
+
+
+def check_writable(path: Path) -> None:
+    """So that a mistake in a name is told before the work, not after it."""
+    if path.is_dir() or not path.absolute().parent.is_dir():
+        raise SailError(f"Cannot write {path}: name a file in a folder that exists.")
+
 
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:

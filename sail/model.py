@@ -77,21 +77,23 @@ class Model:
         self, texts: Texts, spans: Spans = None, top_words: int = 0
     ) -> dict[str, NDArray[Any]]:
         """What ``sail classify`` adds to each row."""
+        model = self if top_words else self._unexplained
 
         def of_chunk(rated: Rated) -> dict[str, NDArray[Any]]:
-            log_odds = self.predictor.log_odds(rated)
+            measured = model.predictor.extractor.measure(rated)
+            log_odds = model.predictor.decide(measured)
             columns = {"sail_label": self.classes_[log_odds.argmax(1)]}
             for name, column in zip(self.classes_, softmax(log_odds).T, strict=True):
                 columns[f"sail_p_{name}"] = column
-            if self.sarcasm:
-                columns["sail_sarcasm"] = softmax(self.sarcasm.log_odds(rated))[:, 1]
+            if model.sarcasm:
+                columns["sail_sarcasm"] = softmax(model.sarcasm.log_odds(rated))[:, 1]
             if top_words:
                 from sail.explanation.pulls import strongest_words
 
-                columns["sail_words"] = strongest_words(self.predictor, rated, top_words)
+                columns["sail_words"] = strongest_words(model.predictor, rated, measured, top_words)
             return columns
 
-        return _joined_columns(self._map(of_chunk, texts, spans))
+        return _joined_columns(model._map(of_chunk, texts, spans))
 
     def explain(self, text: str | None, span: tuple[int, int] | None = None) -> "Explanation":
         """Why one text gets its label. Print the result, or show it in a notebook."""
@@ -170,11 +172,14 @@ class Model:
 
     @cached_property
     def _lean(self) -> "Model":
-        """Without the ratings that only explanations and the sarcasm detector read."""
-        extractor = self.predictor.extractor.narrowed(
-            explaining=not self.predictor.extractor.statistics
-        )
-        return replace(self, predictor=replace(self.predictor, extractor=extractor), sarcasm=None)
+        return replace(self, sarcasm=None)._unexplained
+
+    @cached_property
+    def _unexplained(self) -> "Model":
+        """Without the ratings that only explanations read."""
+        extractor = self.predictor.extractor
+        also = self.sarcasm.extractor.statistics if self.sarcasm else ()
+        return self.with_rater(extractor.narrowed(also, explaining=not extractor.statistics).rater)
 
     @cached_property
     def _tagging(self) -> "Model":

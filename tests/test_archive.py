@@ -1,6 +1,7 @@
 import io
 import json
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,6 +9,8 @@ import pytest
 import sail
 from sail import archive
 from sail.atomic import replacing
+
+RELEASED = Path(__file__).parent / "released"
 
 
 def test_a_saved_model_is_the_same_model(model, labelled, tmp_path):
@@ -17,6 +20,17 @@ def test_a_saved_model_is_the_same_model(model, labelled, tmp_path):
     np.testing.assert_array_equal(
         again.predict_proba(labelled[0]), model.predict_proba(labelled[0])
     )
+
+
+@pytest.mark.parametrize("path", sorted(RELEASED.glob("*.sail")), ids=lambda path: path.stem)
+def test_a_model_from_an_earlier_release_gives_what_it_gave(path, tmp_path):
+    """Each was saved, with its tables cut short, by the release that also wrote its answers."""
+    answers = json.loads(path.with_suffix(".json").read_text("utf-8"))
+    sail.load(path).save(tmp_path / "again.sail")
+    for model in map(sail.load, (path, tmp_path / "again.sail")):
+        np.testing.assert_allclose(
+            model.predict_proba(list(answers)), [*answers.values()], atol=1e-5
+        )
 
 
 def zipped(path, document, **arrays):

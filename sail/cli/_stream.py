@@ -20,7 +20,7 @@ from sail.files.writers import WriteRows
 
 def run(
     score: Callable[..., dict[str, Any]],
-    digest: str,
+    identity: tuple[Any, ...],
     files: list[Path] | None = None,
     text: list[str] | None = None,
     output: str | None = None,
@@ -34,7 +34,7 @@ def run(
     also_read: Sequence[Path] = (),
 ) -> None:
     """Add the columns that ``score`` gives to each post. ``watch`` sees each batch, in order."""
-    job = Job(score, digest, reading or Reading(), english_share)
+    job = Job(score, identity, reading or Reading(), english_share)
     path = None if output in (None, "-") else Path(str(output))
     folder = path if path and _is_folder(str(output), bool(files)) else None
     format = str(format or "jsonl") if folder else format_of(path, format and str(format))

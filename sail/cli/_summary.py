@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from sail.atomic import check_writable
 from sail.errors import SailError
 from sail.evaluation.summary import Summary
 from sail.files.arrow import as_text, lookup
@@ -25,9 +26,8 @@ class Overview:
         date_column: str | None,
         date_format: str | None,
     ) -> None:
-        for path in (shares, report):  # fail now, not after the work
-            if path and not path.parent.is_dir():
-                raise SailError(f"{path} is in a folder that does not exist.")
+        for path in filter(None, (shares, report)):
+            check_writable(path)
         if shares:
             format_of(shares)
         self.summary, self.classes = Summary(model), model.classes_

@@ -61,7 +61,7 @@ def classify(
         overview = Overview(loaded, shares, report, by, date_column, date_format)
     run(
         partial(loaded.columns, top_words=top_words),
-        f"{loaded.digest} {top_words}",
+        (loaded, top_words),
         files,
         text,
         output,

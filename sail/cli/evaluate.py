@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from sail.atomic import check_writable
 from sail.cli._model import load_model
 from sail.cli._options import (
     EncodingOption,
@@ -107,9 +108,8 @@ def evaluate(
     sources = {source.path: str(source.path) for source in find_sources(files)}
     outputs = [path for path in (report, submission) if path]
     check_not_input(outputs, [*sources, *filter(None, (model, against, predictions, words))])
-    for path in outputs:  # fail now, not after the work
-        if not path.parent.is_dir():
-            raise SailError(f"{path} is in a folder that does not exist.")
+    for path in outputs:
+        check_writable(path)
 
     loaded = None if folds else load_model(model, task, words, priors)
     if loaded and task == Task.polarity:

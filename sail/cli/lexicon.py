@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
+from sail.atomic import check_writable
 from sail.cli._options import EncodingOption, Files, LabelColumnOption, TextColumnOption
 from sail.cli._progress import progress
 from sail.errors import SailError
@@ -169,8 +170,7 @@ def _check(output: Path | None, inputs: Iterable[Path]) -> None:
     if output is None or str(output) == "-":
         return
     separator_for(output)
-    if output.is_dir() or not output.parent.is_dir():
-        raise SailError(f"Cannot write {output}: give a file's name, in a folder that exists.")
+    check_writable(output)
     if output.exists():
         files = [path for path in inputs if not str(path).lower().startswith(("nltk:", "bundled:"))]
         if any(s.path.exists() and output.samefile(s.path) for s in find_sources(files)):

@@ -68,7 +68,7 @@ def strength(
     scales = [scale for scale in asked if asked[scale]]
     run(
         partial(model.columns, scales=scales, trace=trace),
-        f"{model.digest} {scales} {trace}",
+        (model, scales, trace),
         files,
         text,
         output,

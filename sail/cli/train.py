@@ -7,6 +7,7 @@ from typing import Annotated
 
 from typer import Option
 
+from sail.atomic import check_writable
 from sail.cli._options import (
     EncodingOption,
     Files,
@@ -94,11 +95,10 @@ def train(
 
 
 def _check_output(output: Path) -> None:
-    """Before the work, not after it; and a model replaces only a model, never someone's data."""
+    """A model replaces only a model, never someone's data."""
     from sail.archive import is_saved
 
-    if output.is_dir() or not output.absolute().parent.is_dir():
-        raise SailError(f"Cannot write {output}: name a file in a folder that exists.")
+    check_writable(output)
     if (
         output.is_file()
         and output.stat().st_size

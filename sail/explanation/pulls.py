@@ -104,9 +104,8 @@ def _note_sources(
                 changes[rows[i], feature], sources[rows[i], feature] = change, pieces[i]
 
 
-def strongest_words(predictor: Predictor, rated: Rated, n: int) -> NDArray[Any]:
+def strongest_words(predictor: Predictor, rated: Rated, measured: Measured, n: int) -> NDArray[Any]:
     """For each text, up to ``n`` pieces that pull towards its label, the strongest first."""
-    measured = predictor.extractor.measure(rated)
     (_, first, spans), pulls, _ = weigh(predictor, rated, measured)
     text = np.repeat(np.arange(len(first) - 1), np.diff(first))
     towards = pulls[np.arange(len(text)), predictor.decide(measured).argmax(1)[text]]

@@ -18,7 +18,7 @@ from sail.features.feature import (
 )
 from sail.features.rater import Rated, Rater
 from sail.features.spans import cut_after
-from sail.kernel import kernel, step
+from sail.kernel import as_index, kernel, step
 from sail.text.preprocess import term_keys
 from sail.text.tokens import Kind
 
@@ -82,8 +82,8 @@ def _summarise(
     """Over the rated n-grams whose first token and last, ``reach`` on, have the wanted marks."""
     count, low, high, total, squares = _ZERO, _INFINITY, -_INFINITY, _ZERO, _ZERO
     for i in range(start, end - reach):
-        rating = ratings[np.uint64(i)]
-        selected = marks[np.uint64(i)] & marks[np.uint64(i + reach)] & wanted == wanted
+        rating = ratings[as_index(i)]
+        selected = marks[as_index(i)] & marks[as_index(i + reach)] & wanted == wanted
         rating = rating if selected else _NAN  # which fails every comparison below
         low = rating if rating < low else low
         high = rating if rating > high else high
@@ -158,9 +158,9 @@ def _measure(
                 bounds[text, Span.BEFORE_TARGET + third, side] = edge
         present = 0
         for i in range(start, end):
-            token = items[np.uint64(i)]
+            token = items[as_index(i)]
             mark = 1 << token.tag | 1 << KIND_SHIFT + token.kind | token.flags << FLAG_SHIFT
-            marks[np.uint64(i)] = mark
+            marks[as_index(i)] = mark
             present |= mark
         blank[n_blank] = text
         n_blank += present & _EVIDENCE == 0

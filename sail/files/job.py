@@ -18,9 +18,15 @@ _LANGUAGE_SAMPLE = 50  # texts a batch
 
 class Job(NamedTuple):
     score: Callable[..., dict[str, Any]]  # from texts, and spans if there are any, to columns
-    digest: str  # tells this scorer, with its settings, from any other
+    identity: tuple[Any, ...]  # the model, which has a digest, and the settings that it scores with
     reading: Reading = Reading()
     english_share: Callable[[pa.Array], Floats] | None = None
+
+    @property
+    def digest(self) -> str:
+        """Tells this job's results from any other's. It reads the whole model."""
+        model, *settings = self.identity
+        return repr((" ".join(map(str, [model.digest, *settings])), self.reading))
 
     def scored(self, rows: Rows) -> Rows:
         columns = (

@@ -121,7 +121,7 @@ def _planned(
     spread: Spread | None,
     redo: bool = False,
 ) -> list[Part]:
-    parts = plan(sources, folder, format, repr((job.digest, job.reading)))
+    parts = plan(sources, folder, format, job.digest)
     check_not_input((part.path for part in parts), map(_file_of, sources))
     wanting = [part for part in parts if redo or part.done() is None]
     if len(wanting) < len(parts):

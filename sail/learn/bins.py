@@ -7,7 +7,7 @@ cell follows from its rank, with narrower cells in the tails, where rare and tel
 import numpy as np
 
 from sail.arrays import Bytes, Floats, Ints
-from sail.kernel import kernel
+from sail.kernel import as_index, kernel
 from sail.learn.cuts import (
     Search,
     count_missing,
@@ -57,6 +57,18 @@ def cells(values: Floats, rows: Rows) -> Bytes:
     bins = np.empty(values.shape, np.uint8)
     _cells(sort_columns(values), rows.weight, _CELL_ENDS, bins)
     return bins
+
+
+def fitted_cells(values: Floats, rows: Rows) -> Bytes:
+    """Cells with an edge moved to each MDL cut, or one would straddle a sharp change of class."""
+    fine = cells(values, rows)
+    for column, cell, coarse in zip(values, fine, mdl_bins(values, rows, True), strict=True):
+        held = np.zeros((N_CELLS, coarse.max() + 1))
+        np.add.at(held, (cell, coarse), rows.weight)
+        order = np.argsort(column)[: np.count_nonzero(cell)]  # NaN sorts last
+        moved = cell + np.sign(coarse - held.argmax(axis=1)[cell])
+        cell[order] = np.maximum.accumulate(moved[order]).clip(1, N_CELLS - 1)
+    return fine
 
 
 def cuts_of(values: Floats, bins: Bytes) -> tuple[Floats, Ints]:
@@ -118,8 +130,8 @@ def _tally(bins: Bytes, columns: Ints, amounts: Floats, sums: Floats) -> None:
         column, total = bins[columns[i]], sums[i]
         # Three classes at a time: a loop over so few would cost more than its additions.
         for label in range(0, amounts.shape[1], 3):
-            first, left = np.uint64(label), amounts.shape[1] - label
-            second, third = np.uint64(label + 1), np.uint64(label + 2)
+            first, left = as_index(label), amounts.shape[1] - label
+            second, third = as_index(label + 1), as_index(label + 2)
             for row in range(len(column)):
                 cell = column[row]
                 total[cell, first] += amounts[row, first]

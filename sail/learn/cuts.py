@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sail.arrays import Floats, Ints
-from sail.kernel import kernel, step
+from sail.kernel import as_index, kernel, step
 from sail.learn.rows import Rows
 
 MAX_BINS = 255  # besides the bin of NaN
@@ -62,7 +62,7 @@ def midpoint(below: Floats, above: Floats) -> Floats:
 
 @step
 def row_of(entry: int) -> np.uint64:
-    return np.uint64(entry & 0xFFFFFFFF)
+    return as_index(entry & 0xFFFFFFFF)
 
 
 @step
@@ -83,7 +83,7 @@ def _count(entries: Ints, search: Search, counts: Ints) -> None:
     for label in range(len(counts)):
         counts[label] = 0
     for entry in entries:
-        counts[np.uint64(search.y[row_of(entry)])] += search.repeats[row_of(entry)]
+        counts[as_index(search.y[row_of(entry)])] += search.repeats[row_of(entry)]
 
 
 @step
@@ -110,16 +110,16 @@ def best_cut(entries: Ints, search: Search, least: float) -> tuple[int, float, i
     n_below = gained = best = candidates = 0
     most = -(1 << 62)
     for at in range(1, len(entries)):
-        entry = entries[np.uint64(at - 1)]
-        label, moved = np.uint64(search.y[row_of(entry)]), search.repeats[row_of(entry)]
+        entry = entries[as_index(at - 1)]
+        label, moved = as_index(search.y[row_of(entry)]), search.repeats[row_of(entry)]
         low, high = below[label], whole[label] - below[label]
-        gained += table[np.uint64(low + moved)] - table[np.uint64(low)]
-        gained += table[np.uint64(high - moved)] - table[np.uint64(high)]
+        gained += table[as_index(low + moved)] - table[as_index(low)]
+        gained += table[as_index(high - moved)] - table[as_index(high)]
         below[label] = low + moved
         n_below += moved
-        if differ(entry, entries[np.uint64(at)]) and least <= n_below <= n - least:
+        if differ(entry, entries[as_index(at)]) and least <= n_below <= n - least:
             candidates += 1
-            gain = gained - table[np.uint64(n_below)] - table[np.uint64(n - n_below)]
+            gain = gained - table[as_index(n_below)] - table[as_index(n - n_below)]
             if gain > most:
                 most, best = gain, at
     return best, (most + table[n]) / (n * _BIT), candidates

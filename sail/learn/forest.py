@@ -8,7 +8,7 @@ import numpy as np
 
 from sail.archive import Packed, checked
 from sail.arrays import Floats, Ints
-from sail.kernel import kernel
+from sail.kernel import as_index, kernel
 from sail.learn.nodes import MAX_DEPTH, Leaf, Node, Split, Table, Test, outline
 
 _LANES = 16  # cuts compared at once; each table's cuts are padded to a multiple with infinity
@@ -285,11 +285,11 @@ def _descend(
             leaves[row, tree] = node
             for label in range(sums.shape[2]):
                 sums[row, 0, label] += biases[node, label]
-            for table in range(np.uint64(nodes[node, _FIRST]), np.uint64(nodes[node, _STOP])):
-                value = X[row, np.uint64(columns[table])]
+            for table in range(as_index(nodes[node, _FIRST]), as_index(nodes[node, _STOP])):
+                value = X[row, as_index(columns[table])]
                 span = np.int32(not np.isnan(value))
                 for cut in range(cuts.shape[1]):
                     span = np.int32(span + np.int32(value > cuts[table, cut]))
-                into = np.uint64(columns[table] + 1 if apart else 0)
+                into = as_index(columns[table] + 1 if apart else 0)
                 for label in range(sums.shape[2]):
-                    sums[row, into, label] += scores[table, np.uint64(span), label]
+                    sums[row, into, label] += scores[table, as_index(span), label]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sail.arrays import Floats, Ints
-from sail.kernel import kernel, step
+from sail.kernel import as_index, kernel, step
 from sail.learn.bins import class_counts, cuts_of, mdl_bins
 from sail.learn.cuts import Search, best_cut, find_bins, midpoint, row_of, sort_columns
 from sail.learn.nodes import Leaf, Node, Split, Table
@@ -132,7 +132,7 @@ def _add_held_out(
     for column in range(len(entries)):
         n = 0
         for entry in entries[column]:
-            inside[np.uint64(n)] = entry
+            inside[as_index(n)] = entry
             n += folds[row_of(entry)] != _OUTSIDE
         ends = search.ends[: find_bins(inside[:n], search, False)]
         n_bins, start = len(ends) - (ends[0] == 0), 0
@@ -142,10 +142,10 @@ def _add_held_out(
                     table[fold, label] = 0
             for entry in inside[start:end]:
                 row = row_of(entry)
-                table[np.uint64(folds[row]), np.uint64(search.y[row])] += weight[row]
+                table[as_index(folds[row]), as_index(search.y[row])] += weight[row]
             _held_out_likelihoods(table, trained, n_bins)
             for entry in inside[start:end]:
                 row = row_of(entry)
                 for label in range(table.shape[1]):
-                    scores[row, label] += table[np.uint64(folds[row]), label]
+                    scores[row, label] += table[as_index(folds[row]), label]
             start = end

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sail.arrays import Bytes, Floats, Ints
-from sail.learn.bins import N_CELLS, cells, class_counts, cuts_of, tally
+from sail.learn.bins import N_CELLS, class_counts, cuts_of, fitted_cells, tally
 from sail.learn.likelihoods import Likelihoods, steadied
 from sail.learn.nodes import Leaf, Node, Split, Table
 from sail.learn.rows import Rows
@@ -36,7 +36,7 @@ class Grower:
 
     def __init__(self, values: Floats, rows: Rows, alpha: float) -> None:
         self.rows, self.alpha = rows, alpha
-        self.cells = cells(values, rows)
+        self.cells = fitted_cells(values, rows)
         self.cuts = [cuts_of(*column) for column in zip(values, self.cells, strict=True)]
 
     def grow(self, members: Ints, depth: int) -> Node:
@@ -92,9 +92,9 @@ def _sure_fall(falls: Floats, rows: Rows) -> float:
 
 
 def _promising_splits(binned: Bytes, rows: Rows, residuals: Floats) -> list[tuple[int, int]]:
-    """The (feature, last cell below) across which the residuals' trends differ most.
+    """The (feature, last cell below) across which the residuals' trends differ, and the purest.
 
-    This is a score test for a change of parameters, as in model-based recursive partitioning.
+    The first is a score test for a change of parameters, as in model-based recursive partitioning.
     """
     features = np.arange(len(binned))
     measured = binned > 0
@@ -117,6 +117,18 @@ def _promising_splits(binned: Bytes, rows: Rows, residuals: Floats) -> list[tupl
     change /= np.maximum(share * (1 - share), 1e-3)
     total = rows.weight.sum()
     least = max(MIN_CHILD_ROWS, MIN_CHILD_SHARE * total)
-    change[(below < least) | (below > total - least) | (np.diff(below, prepend=0) == 0)] = 0
-    best = np.argsort(-change.max(axis=1), kind="stable")[:SPLITS_TRIED].tolist()
-    return [(feature, int(change[feature].argmax())) for feature in best if change[feature].any()]
+    allowed = (below >= least) & (below <= total - least) & (np.diff(below, prepend=0) > 0)
+    splits = _best(_purity(binned, rows) * allowed, 1) + _best(change * allowed, SPLITS_TRIED)
+    return list(dict.fromkeys(splits))
+
+
+def _purity(binned: Bytes, rows: Rows) -> Floats:
+    """Features x cells: Gini's measure of the two sides, if they are split after that cell."""
+    below = class_counts(binned, np.arange(len(binned)), rows, N_CELLS).cumsum(axis=1)
+    sides = np.stack([below, below[:, -1:] - below]) * rows.class_weight
+    return np.asarray((np.square(sides).sum(-1) / np.maximum(sides.sum(-1), 1e-9)).sum(axis=0))
+
+
+def _best(merits: Floats, n: int) -> list[tuple[int, int]]:
+    features = np.argsort(-merits.max(axis=1), kind="stable")[:n].tolist()
+    return [(f, int(merits[f].argmax())) for f in features if merits[f].any()]

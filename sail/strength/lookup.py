@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sail.arrays import Ints, Keys, Record, Records
-from sail.kernel import as_int, kernel, step
+from sail.kernel import as_index, as_int, kernel, step
 from sail.strength.spelling import MAX_LETTERS, correct
 from sail.strength.words import WORD, Role, Words
 from sail.text.characters import CAPITAL, CODE, Chars
@@ -46,9 +46,9 @@ def stem_slot(first: int, second: int, third: int) -> int:
 
 @step
 def _stem_lengths(letters: Chars, at: int, stem_lengths: Ints) -> int:
-    third = letters[np.uint64(min(at + 2, len(letters) - 1))]
-    slot = stem_slot(letters[np.uint64(at)], letters[np.uint64(at + 1)], third)
-    return stem_lengths[np.uint64(slot)]
+    third = letters[as_index(min(at + 2, len(letters) - 1))]
+    slot = stem_slot(letters[as_index(at)], letters[as_index(at + 1)], third)
+    return stem_lengths[as_index(slot)]
 
 
 @step
@@ -203,9 +203,9 @@ def _look_up(
     for text in range(len(first) - 2, -1, -1):
         start, stop, key = first[text], first[text + 1], EMPTY_KEY
         for i in range(stop - 1, start - 1, -1):
-            token = items[np.uint64(i)]
+            token = items[as_index(i)]
             following, key = key, token.key
-            keys[np.uint64(i)] = key
+            keys[as_index(i)] = key
             is_word = token.kind == Kind.WORD
             stems = is_word & (_stem_lengths(chars, as_int(token.start), stem_lengths) != 0)
             matters = passes(sieve, key) | passes(sieve, pair(key, following)) | every | stems
@@ -214,7 +214,7 @@ def _look_up(
             if not matters:
                 continue
             n -= 1
-            word, row = words[np.uint64(n)], find(index, key)
+            word, row = words[as_index(n)], find(index, key)
             word.place, word.role, word.singles = i - start, _typed_role(token, chars), 0
             word.term, word.boost, word.length = MISSING, 0, 1
             is_word |= token.kind == Kind.EMOTICON

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from sail.arrays import Floats, Ints, Record, Records
-from sail.kernel import kernel, step
+from sail.kernel import as_index, kernel, step
 from sail.strength.lists import MAX_VALENCE
 from sail.strength.words import Applied, Role, Words
 from sail.text.keys import MISSING
@@ -86,8 +86,8 @@ def _rate_sentence(words: Records, at: int, stop: int, valences: Floats, rules: 
     reach = -1.0  # how many more words the last negator can pass over
     opens = (words[at].place == 0) | (words[at].role & Role.STARTS_LINE != 0)
     asks = opens & (words[at].role & Role.QUESTION_WORD != 0)
-    while at < stop and (at == start or not words[np.uint64(at)].role & Role.STARTS_LINE):
-        word = words[np.uint64(at)]
+    while at < stop and (at == start or not words[as_index(at)].role & Role.STARTS_LINE):
+        word = words[as_index(at)]
         word.positive, word.negative, word.applied = 0, 0, 0
         role, gap = word.role, word.place - place
         at += 1
@@ -130,7 +130,7 @@ def _pool(words: Records, start: int, stop: int, mean: bool) -> tuple[float, flo
     positive = negative = positives = negatives = positive_sum = negative_sum = 0.0
     n = 0
     for i in range(start, stop):
-        up, down = words[np.uint64(i)].positive, words[np.uint64(i)].negative
+        up, down = words[as_index(i)].positive, words[as_index(i)].negative
         positive, negative = max(positive, up), max(negative, down)
         positives, negatives = positives + up * up, negatives + down * down
         positive_sum, negative_sum = positive_sum + up, negative_sum + down

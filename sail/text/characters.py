@@ -10,7 +10,7 @@ from html.entities import name2codepoint
 import numpy as np
 
 from sail.arrays import Bytes, Ints
-from sail.kernel import as_int, step
+from sail.kernel import as_index, as_int, step
 
 Chars = Ints
 
@@ -112,16 +112,16 @@ def decode(data: Bytes, offsets: Ints, table: Chars, chars: Chars, source: Ints)
         at, stop = offsets[text], offsets[text + 1]
         position = 0
         while at < stop:
-            source[np.uint64(n)] = position
-            code = as_int(data[np.uint64(at)])
+            source[as_index(n)] = position
+            code = as_int(data[as_index(at)])
             after = at + 1
             if code >= 0x80:
                 code, after = _read_utf8(data, at, stop)
             elif code == AMPERSAND:
                 code, after = _read_entity(data, at, stop)
                 position += after - at - 1
-            char = table[np.uint64(code if code < N_CODE_POINTS else _REPLACEMENT)]
-            chars[np.uint64(n)] = char
+            char = table[as_index(code if code < N_CODE_POINTS else _REPLACEMENT)]
+            chars[as_index(n)] = char
             n += class_of(char) != Class.INVISIBLE
             position += 1
             at = after

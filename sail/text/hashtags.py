@@ -11,7 +11,7 @@ import numpy as np
 
 from sail.archive import Packed, checked
 from sail.arrays import Bytes, Ints, Keys, Records
-from sail.kernel import step
+from sail.kernel import as_index, step
 from sail.text.characters import CAPITAL, CODE, Chars, Class, class_of
 from sail.text.keys import (
     EMPTY_KEY,
@@ -149,7 +149,7 @@ def _is_overtaken(places: Records, i: int, size: int) -> bool:
     """Whether a clearly cheaper path has already gone further than position ``i``."""
     cheapest = _UNREACHED
     for j in range(i + 1, min(size, i + LONGEST_WORD) + 1):
-        cheapest = min(cheapest, places[np.uint64(j)].cost + max(places[np.uint64(j)].cut, 0))
+        cheapest = min(cheapest, places[as_index(j)].cost + max(places[as_index(j)].cut, 0))
     return cheapest + _BEAM < places[i].cost + max(places[i].cut, 0)
 
 
@@ -157,7 +157,7 @@ def _is_overtaken(places: Records, i: int, size: int) -> bool:
 def _expect_words(chars: Chars, start: int, end: int, rows: Index) -> None:
     state = EMPTY_KEY
     for at in range(start, min(end, start + LONGEST_WORD)):
-        state = extend(state, chars[np.uint64(at)] & CODE)
+        state = extend(state, chars[as_index(at)] & CODE)
         expect(rows, finish(state))
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from sail.archive import Packed, checked
 from sail.arrays import Ints, Record, Records
-from sail.kernel import as_int, kernel, step
+from sail.kernel import as_index, as_int, kernel, step
 from sail.text.characters import CODE, Chars
 from sail.text.keys import EMPTY_KEY, Key, extend, finish
 from sail.text.tokens import TAGS, Flag, Kind
@@ -63,8 +63,8 @@ def _shape(token: Record) -> int:
 @step
 def _word_rows(token: Record, classes: Ints) -> int:
     """Words that a user added lie beyond ``classes``, and count as unknown."""
-    word = np.uint64(token.word)
-    own = classes[word] if word < np.uint64(len(classes)) else 1 + token.kind
+    word = as_index(token.word)
+    own = classes[word] if word < as_index(len(classes)) else 1 + token.kind
     return WORDS + ROWS_A_WORD * own
 
 
@@ -95,15 +95,15 @@ def evidence(
     word_before = word_after = WORDS
     before, after = neighbour(items, i, -1, start - 1), neighbour(items, i, 1, stop)
     if before != EDGE:
-        token = items[np.uint64(before)]
+        token = items[as_index(before)]
         last_tag, shape_before, word_before = token.tag, _shape(token), _word_rows(token, classes)
         second = neighbour(items, before, -1, start - 1)
         if second != EDGE:
-            second_last_tag = items[np.uint64(second)].tag
+            second_last_tag = items[as_index(second)].tag
     if after != EDGE:
-        token = items[np.uint64(after)]
+        token = items[as_index(after)]
         shape_after, word_after = _shape(token), _word_rows(token, classes)
-    token = items[np.uint64(i)]
+    token = items[as_index(i)]
     shape, word = _shape(token), _word_rows(token, classes)
     is_unknown_word = word == WORDS + ROWS_A_WORD * (1 + Kind.WORD)
     like_a_name = (token.flags & Flag.CAPITALISED != 0) & (0 < shape_before <= 5)
@@ -130,6 +130,6 @@ def mark_tags(items: Records, first: Ints, chars: Chars, classes: Ints, scores: 
             for tag in range(_LANES):
                 total = 0
                 for row in rows:
-                    total += scores[np.uint64(row), tag]
+                    total += scores[as_index(row), tag]
                 best = max(best, np.int16(total * _LANES + (_LANES - 1 - tag)))
             items[i].tag = ~best & (_LANES - 1)

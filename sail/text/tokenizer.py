@@ -10,7 +10,7 @@ import numpy as np
 from sail.arrays import Bytes, Ints, Records
 from sail.bundled import LEXICA
 from sail.errors import SailError
-from sail.kernel import kernel, step
+from sail.kernel import as_index, kernel, step
 from sail.text.batch import Batch, as_batch
 from sail.text.characters import CODE, Chars, Class, class_of, decode, in_word, is_gap
 from sail.text.emoticons import Trie, bracketed_face_end, build_trie, listed_emoticon_end
@@ -82,7 +82,7 @@ def _scan(
 
 @step
 def _run_end(chars: Chars, at: int) -> int:
-    while in_word(chars[np.uint64(at)]):
+    while in_word(chars[as_index(at)]):
         at += 1
     return at
 

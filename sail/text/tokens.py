@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sail.arrays import Ints, Record, Records
-from sail.kernel import step
+from sail.kernel import as_index, step
 from sail.text.characters import CAPITAL, CLASS_SHIFT, CODE, Chars, Class, class_of
 from sail.text.keys import EMPTY_KEY, MISSING, Key, extend, finish
 
@@ -91,7 +91,7 @@ def describe(token: Record, chars: Chars, start: int, end: int, kind: int) -> No
     state = EMPTY_KEY
     previous = run = longest = capitals = 0
     for at in range(start, end):
-        char = chars[np.uint64(at)]
+        char = chars[as_index(at)]
         code = char & CODE
         if code == 0:
             continue

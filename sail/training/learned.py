@@ -1,8 +1,8 @@
 """The lexicon that is learned from the training labels.
 
-One logistic regression weighs words and word pairs, the taught lexicon's channels, and the totals
-of the ratings that it builds on. Its log-odds for each class become a rating, spread over the
-tokens that earned it. Cross-validation sets how far it may stray from those totals.
+One logistic regression weighs words, pairs and shapes, the taught lexicon's channels, and the
+totals of the ratings that it builds on. Its log-odds for each class become a rating, spread over
+the tokens that earned it. Cross-validation sets how far it may stray from those totals.
 """
 
 from collections.abc import Collection
@@ -16,15 +16,22 @@ from sklearn.utils.class_weight import compute_sample_weight
 from sail.arrays import Bools, Floats, Ints, Keys
 from sail.features.rater import Rater
 from sail.lexicon.context import ContextLexicon
-from sail.lexicon.ngrams import MAX_WEIGHT, NgramWeights, ngram_keys
+from sail.lexicon.ngrams import KEYS_PER_TOKEN, MAX_WEIGHT, NgramWeights, ngram_keys
 from sail.lexicon.rating import Rating, Source
 from sail.text.tokens import Tokens
 from sail.training.examples import Examples
 from sail.training.regression import Columns, regress
 
-FREEDOMS = (0.01, 0.03, 0.1, 0.3, 1.0)  # scikit-learn's C, tried in this order while it helps
-# Larger inputs are shrunk less: the totals hardly at all, the channels more than a word.
-TOTAL_SCALE, CHANNEL_SCALE = 3.0, 0.2
+FREEDOMS = (
+    0.003,
+    0.01,
+    0.03,
+    0.1,
+    0.3,
+    1.0,
+)  # scikit-learn's C, tried in this order while it helps
+# Larger inputs are shrunk less: the totals hardly at all, and a rare word less than a common one.
+TOTAL_SCALE, CHANNEL_SCALE, RARITY_SCALE, COMMON_SCALE = 3.0, 0.35, 0.2, 0.65
 FEWEST_TEXTS = 2  # so that the model cannot give away any one text's wording
 MOST_NGRAMS = 250_000  # the commonest; it takes some 100,000 tweets to have so many
 ROWS_TO_CHOOSE_ON = 6000
@@ -39,6 +46,7 @@ class Learned(NamedTuple):
 class _Design(NamedTuple):
     columns: Columns  # n-grams; then channels, totals and ones
     keys: Keys
+    key_scale: Floats
     channel_scale: Floats
     centre: Floats  # of the channels and totals
 
@@ -91,7 +99,7 @@ def _design(rater: Rater, examples: Examples) -> _Design:
         )
         part = np.repeat(np.arange(len(tokens.first) - 1), np.diff(tokens.first))
         keys.append(ngram_keys(tokens)[(part % 3 == 1) | (rated.segments is None)].ravel())
-        sizes.append(2 * np.diff(tokens.first)[own])
+        sizes.append(KEYS_PER_TOKEN * np.diff(tokens.first)[own])
         if isinstance(context, ContextLexicon):
             channels.append(context.pooled(tokens)[own])
             rows = [rated.values[base.row[rating]] for rating in context.ratings]
@@ -112,7 +120,12 @@ def _design(rater: Rater, examples: Examples) -> _Design:
         dense = np.hstack([pooled * scale, np.concatenate(totals) * TOTAL_SCALE])
     centre = dense.mean(axis=0)
     dense = np.hstack([dense - centre, np.ones((len(dense), 1))], dtype=np.float32)
-    return _Design(Columns(counts[:, kept], dense), distinct[kept], scale, centre)
+    rarity = (
+        (RARITY_SCALE * np.log(len(dense) / n_texts[kept])).clip(COMMON_SCALE).astype(np.float32)
+    )
+    counts = counts[:, kept]
+    counts.data *= rarity[counts.indices]
+    return _Design(Columns(counts, dense), distinct[kept], rarity, scale, centre)
 
 
 def _with_lexicon(
@@ -125,7 +138,7 @@ def _with_lexicon(
     """Fold the regression into the sources, so that using it takes no further pass."""
     bounds = np.cumsum([len(design.keys), len(design.channel_scale)])
     of_ngrams, of_channels, of_totals = np.split(coefficients[:-1], bounds)
-    of_totals = of_totals * TOTAL_SCALE
+    of_ngrams, of_totals = of_ngrams * design.key_scale[:, None], of_totals * TOTAL_SCALE
     sources, keys, earlier = dict(rater.sources), design.keys, tuple[Rating, ...]()
     weights = of_ngrams
     if isinstance(context := sources.get("context"), ContextLexicon):

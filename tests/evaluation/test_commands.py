@@ -127,7 +127,7 @@ def test_a_class_that_only_one_fold_has_is_named():
         (["odd.csv"], "no class 'mixed'"),
         (["--slice", "topic"], "no column 'topic'"),
         (["--report", "labelled.csv"], "never replaces an input"),
-        (["--report", "missing/page.html"], "does not exist"),
+        (["--report", "missing/page.html"], "a folder that exists"),
         (["--folds", "3", "-m", "mine.sail"], "leave out --model"),
         (["--recipe", "paper"], "add --folds"),
     ],

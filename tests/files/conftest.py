@@ -55,7 +55,8 @@ def read():
 def classify():
     def classify(files, output, score=None, digest="stand-in", jobs=2, **options):
         files = files if isinstance(files, list) else [files]
-        run(score or StandIn().columns, digest, files, output=str(output), jobs=jobs, **options)
+        identity = (SimpleNamespace(digest=digest),)
+        run(score or StandIn().columns, identity, files, output=str(output), jobs=jobs, **options)
         return output
 
     return classify

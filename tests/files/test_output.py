@@ -135,7 +135,7 @@ def test_what_a_worksheet_cannot_hold_is_an_error_not_a_cut(save, classify, tmp_
 
 def test_a_terminal_gets_aligned_columns_and_no_control_codes(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
-    job, screen = Job(StandIn().columns, ""), io.BytesIO()
+    job, screen = Job(StandIn().columns, ()), io.BytesIO()
     with writers.terminal(screen) as write:
         write(job.scored(job.given(["good\x1b[2J\nday"])))
     assert screen.getvalue().decode().splitlines() == [

@@ -136,3 +136,11 @@ def test_bad_settings_are_named():
         NBTreeClassifier("fancy").fit([[0], [1]], [0, 1])
     with pytest.raises(SailError, match="not negative"):
         NBTreeClassifier().fit([[0], [1]], [0, 1], [1, -1])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_classes_that_one_feature_parts_are_told_apart_up_to_the_gap(seed):
+    random = np.random.default_rng(seed)
+    y = np.arange(130) < random.integers(55, 75)
+    X = (random.random(130) + 1.2 * y)[:, None]
+    assert NBTreeClassifier().fit(X, y).predict(X).tolist() == y.tolist()

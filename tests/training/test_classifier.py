@@ -157,6 +157,16 @@ def test_no_copy_and_no_group_straddles_a_fold(rows, seed):
         assert len(set(zip(column, fold, strict=True))) == len(set(column))
 
 
+def test_a_class_can_be_told_by_shape_alone():
+    words = [f"zq{a}{b}" for a in "abcdefghijklmnop" for b in "abcdefghijklmnop"]
+    order = np.random.default_rng(0).permutation(len(words))
+    texts = [
+        f"{words[i]} #{words[i - 1]}x" if i % 2 else f"#{words[i - 1]}x {words[i]}" for i in order
+    ]
+    classifier = sail.SailClassifier(without=["taught"]).fit(texts, order % 2)
+    assert classifier.predict(["#vlorp snarf", "snarf #vlorp"]).tolist() == [0, 1]
+
+
 def test_the_learned_lexicon_weighs_a_word_against_what_is_taught(labelled):
     texts = [f"{text} {('blorp', 'snarf')[row % 2]}" for row, text in enumerate(labelled[0])]
     model = sail.SailClassifier().fit(texts, [row % 2 for row in range(len(texts))]).model_
