@@ -12,7 +12,7 @@ from sail.features.spans import checked_targets
 from sail.text.batch import Batch, Texts, as_batch
 from sail.training.folds import deal, units
 
-N_FOLDS = 5
+N_FOLDS, FOLDS_OF_MANY, MANY_ROWS = 5, 3, 100_000
 MIN_ROWS = 6
 MAX_CLASSES = 50
 
@@ -36,7 +36,7 @@ class Examples(NamedTuple):
     ) -> "Examples":
         batch = as_batch(texts)
         classes, y = _numbered(labels, batch.n_texts)
-        fold = deal(units(batch, groups), y, N_FOLDS, seed)
+        fold = deal(units(batch, groups), y, N_FOLDS if len(y) < MANY_ROWS else FOLDS_OF_MANY, seed)
         if not fold.any():
             raise SailError("The texts are all the same, or all in one group: training needs two.")
         return cls(batch, checked_targets(batch, spans, task), classes, y, fold)

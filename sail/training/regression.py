@@ -37,8 +37,10 @@ class Columns(NamedTuple):
 
 def regress(columns: Columns, y: Ints, weights: Floats, freedom: float, start: Floats) -> Floats:
     """Minimise the weighted log-loss plus the squared coefficients over ``2 * freedom``."""
-    counts, dense = columns
-    weights = weights.astype(np.float32)
+    if not weights.all():
+        rows = np.flatnonzero(weights)
+        columns, y, weights = Columns(*(block[rows] for block in columns)), y[rows], weights[rows]
+    (counts, dense), weights = columns, weights.astype(np.float32)
     scale = (_CURVATURE * (weights @ counts.power(2)) + 1 / freedom)[:, None] ** -0.5
     sizes, axes = np.linalg.eigh(_CURVATURE * weights.mean() * (dense.T @ dense).astype(float))
     whitening = axes * (sizes.clip(0) + 1 / freedom) ** -0.5
