@@ -22,11 +22,13 @@ from sail.training.recipe import RECIPES
 from sail.training.train import pool_of, train
 from scripts import corpora
 from scripts.corpora import Labelled
+from scripts.strength.corpora import as_polarity
 from scripts.tables import table
 
 RECIPE = replace(RECIPES["default"], learned_name="SemEval", faintest=0.03, leans=False)
 # At this price the polarity model reads no further lexicon: each would add a sixth to its time.
-QUICK = replace(RECIPE, price=2e-5)
+# Nor does it weigh n-grams, which add nothing on other topics and sites.
+QUICK = replace(RECIPE, price=2e-5, most_ngrams=0)
 SARCASM_PRIOR = 0.25
 CARD = {"licence": "CC BY-SA 4.0; models/README.md credits each source"}
 
@@ -93,7 +95,7 @@ def phrase(development: bool) -> None:
 
 def report_development(model: Model) -> None:
     figurative = corpora.without_cues(corpora.split(corpora.figurative("train"), 6)[1])
-    sets = corpora.development() | {"figurative, no cues": figurative}
+    sets = corpora.development() | as_polarity() | {"figurative, no cues": figurative}
     scores = {name: score(labels, model.predict(texts)) for name, (texts, labels) in sets.items()}
     rows = ([name, measured(s, "macro_recall"), measured(s, "f1_pn")] for name, s in scores.items())
     table(["Development set", "Macro recall", "F1"], rows)

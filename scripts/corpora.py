@@ -166,13 +166,12 @@ def split(labelled: Labelled, one_in: int) -> tuple[Labelled, Labelled]:
 def development() -> dict[str, Labelled]:
     """What choices are made on. No teacher and no lexicon learns from it.
 
-    Whole topics of 2015, the whole year 2009 (a sample, from another collection), and the
-    development set of 2013.
+    Whole topics of 2015, a sample of everyday tweets from 2009, and the development set of 2013.
     """
     topical = trainable(semeval("train/twitter-2016*"))
     return {
         "topics": Labelled.of(row for row in topical.rows() if DEVELOPMENT_TOPICS.search(row[0])),
-        "year 2009": split(extraction("train"), 8)[1],
+        "chat of 2009": split(extraction("train"), 8)[1],
         "2013 dev": trainable(semeval("train/twitter-2013dev*")),
     }
 

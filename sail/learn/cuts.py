@@ -61,7 +61,7 @@ def midpoint(below: Floats, above: Floats) -> Floats:
 
 
 @step
-def row_of(entry: int) -> np.uint64:
+def row_of(entry: int) -> int:
     return as_index(entry & 0xFFFFFFFF)
 
 

@@ -38,7 +38,7 @@ class Pool:
         rater, self.base, self.credits, self._vectors = gather(examples, settings)
         learned = Learned(rater, [rater] * (examples.fold.max(initial=0) + 1), ())
         if not recipe.published and recipe.learned_name not in settings.without:
-            learned = learn_lexicon(rater, examples, recipe.learned_name, recipe.faintest)
+            learned = learn_lexicon(rater, examples, recipe)
         self.rater, self._raters, self._learned = learned
         self.statistics = candidates(self.rater, *recipe.spans(settings.task))
         self.similarity = self._similarity()

@@ -57,7 +57,7 @@ def gather(examples: Examples, settings: Settings) -> Gathered:
     characters = Characters.of(scan(chunk) for _, chunk in examples.batch.chunks())
     if base:
         inherited = base.rater.sources
-        sources |= {name: inherited[name] for name in ("context", "ngrams") if name in inherited}
+        sources["context"] = inherited["context"]
         if isinstance(signs := inherited.get("characters"), Characters):
             characters = Characters(characters.signs | signs.signs)
     sources |= {"table": RatingTable.of(lexica, english()), "characters": characters}

@@ -25,6 +25,7 @@ from sail.text.language import english
 from sail.text.preprocess import forms, preprocess
 from sail.text.tokens import Kind
 from scripts import corpora
+from scripts.strength.corpora import as_polarity
 from scripts.teach.drills import drills, of_valence
 from scripts.teach.label import taught
 from scripts.teach.ratings import open_ratings
@@ -32,6 +33,7 @@ from scripts.teach.words import Words, described
 
 STEPS = 32  # of a row's bytes, to one unit of the network
 GATES = (Row.ONWARD_GATE, Row.BACKWARD_GATE)
+MOCKED = np.array([0.9, 0.06, 0.04])  # the polarity of sarcasm, as in the figurative training set
 OUTPUTS = {  # each rating, from the logits of negative, neutral, positive and sarcastic
     "valence": (-1, 0, 1, 0),
     "subjectivity": (0.5, -1, 0.5, 0),
@@ -53,7 +55,9 @@ class Plan(NamedTuple):
     drills: int = 2500  # of each kind
     single_words: float = 0.1  # the weight of a lesson that is one word
     figurative: float = 0.4  # and of one from SemEval-2015 Task 11
-    sarcasm: float = 0.3  # of the sarcasm output, beside polarity
+    first_teacher: float = 0.7  # and of one from the first teacher
+    caution: float = 1.5  # by how much the sarcasm logit is lowered before it turns polarity
+    sarcasm: float = 0.5  # of the sarcasm output, beside polarity
 
 
 class Lessons(NamedTuple):
@@ -61,6 +65,7 @@ class Lessons(NamedTuple):
     first: Ints
     targets: Floats  # texts x (negative, neutral, positive, sarcastic), as probabilities
     weights: Floats
+    accents: Floats  # 1 where the first teacher gave the lesson
 
 
 class Student(nn.Module):
@@ -78,7 +83,9 @@ class Student(nn.Module):
         self.rows = nn.Linear(plan.dimensions, len(Row) * CHANNELS)
         self.styles = nn.Parameter(torch.zeros(STYLES.bit_length() - 1, CHANNELS))
         self.head = nn.Linear(2 * CHANNELS, 4)
+        self.accent = nn.Linear(2 * CHANNELS, 4)  # how the first teacher differs; it is not kept
         with torch.no_grad():
+            self.accent.weight.zero_()
             weights = self.rows.weight.view(len(Row), CHANNELS, -1)
             weights[Row.NEGATED] = weights[Row.OWN]
             weights[Row.ONWARD :] *= 0.4
@@ -95,7 +102,7 @@ class Student(nn.Module):
         bits = torch.arange(STYLES)[:, None] >> torch.arange(len(self.styles)) & 1
         return bits.float() @ self.styles
 
-    def forward(self, found: Tensor) -> Tensor:
+    def forward(self, found: Tensor, accents: Tensor) -> Tensor:
         """``found`` is tokens x texts x (word, style), for texts of one length."""
         distinct, which = found[..., 0].unique(return_inverse=True)
         rows = self.rows(self.vectors(distinct)).view(len(distinct), len(Row), CHANNELS)
@@ -113,7 +120,8 @@ class Student(nn.Module):
         hidden = (hidden + onward + backward.flip(0)).relu()
         totals = hidden.sum(0)
         pools = totals / len(found), hidden.square().sum(0) / (totals + 1 / STEPS)
-        return self.head(torch.cat(pools, 1))
+        pooled = torch.cat(pools, 1)
+        return self.head(pooled) + accents[:, None] * self.accent(pooled)
 
     @torch.no_grad()
     def lexicon(self, words: Words) -> tuple[ContextLexicon, Floats]:
@@ -139,7 +147,7 @@ def as_lessons(texts: list[str], targets: Floats, weight: float | Floats, index:
     chunks = [preprocess(chunk, english(), tags=False) for _, chunk in as_batch(texts).chunks()]
     found = np.concatenate([context.look_up(tokens, index) for tokens in chunks])
     first = np.concatenate([[0], *(np.diff(tokens.first) for tokens in chunks)]).cumsum()
-    return Lessons(found, first, targets, np.full(len(texts), weight))
+    return Lessons(found, first, targets, np.full(len(texts), weight), np.zeros(len(texts)))
 
 
 def praise() -> tuple[list[str], Floats]:
@@ -164,9 +172,14 @@ def all_lessons(words: Words, plan: Plan) -> Lessons:
         polarity = softmax(logits[:, :-1] / plan.temperature, axis=1)
         return np.c_[polarity, expit(logits[:, -1] / plan.temperature)]
 
-    index, (texts, logits) = build_index(words.keys), taught()
-    print(f"{len(texts):,} texts labelled by the teacher")
-    parts = [as_lessons(texts, softened(logits), 1, index)]
+    index, (earlier, of_first), (texts, logits) = build_index(words.keys), taught(0), taught(1)
+    print(f"The teachers labelled {len(earlier):,} and {len(texts):,} texts")
+    meant, mocking = softened(logits), expit(logits[:, -1:] - plan.caution)
+    meant[:, :-1] += mocking * (MOCKED - meant[:, :-1])
+    first = as_lessons(earlier, softened(of_first), plan.first_teacher, index)
+    parts = [first._replace(accents=np.ones(len(earlier))), as_lessons(texts, meant, 1, index)]
+    sincere = np.flatnonzero(mocking[:, 0] < 0.2)
+    texts, logits = [texts[row] for row in sincere], logits[sincere]
     if plan.drills:
         drilled, verdicts = zip(*drills(texts, logits, words, plan.drills), strict=True)
         parts.append(as_lessons(list(drilled), softened(np.array(verdicts)), 0.7, index))
@@ -178,9 +191,9 @@ def all_lessons(words: Words, plan: Plan) -> Lessons:
         parts.append(as_lessons([words.spellings[row] for row in rows], verdicts, weights, index))
     if plan.figurative:
         parts.append(as_lessons(*praise(), plan.figurative, index))
-    found, _, targets, weights = map(np.concatenate, zip(*parts, strict=True))
-    first = np.concatenate([[0], *(np.diff(part.first) for part in parts)]).cumsum()
-    return Lessons(found, first, targets.astype(np.float32), weights.astype(np.float32))
+    found, _, *of_texts = map(np.concatenate, zip(*parts, strict=True))
+    starts = np.concatenate([[0], *(np.diff(part.first) for part in parts)]).cumsum()
+    return Lessons(found, starts, *(column.astype(np.float32) for column in of_texts))
 
 
 def batches(sizes: Ints, most: int, random: np.random.Generator) -> list[Ints]:
@@ -203,7 +216,8 @@ def fit(student: Student, lessons: Lessons) -> None:
     )
     for rows in order:
         places = np.arange(sizes[rows[0]])[:, None] + lessons.first[rows]
-        logits = student(torch.tensor(lessons.found[places].astype(int))) / plan.temperature
+        found = torch.tensor(lessons.found[places].astype(int))
+        logits = student(found, torch.tensor(lessons.accents[rows])) / plan.temperature
         targets = torch.tensor(lessons.targets[rows])
         losses = functional.cross_entropy(logits[:, :-1], targets[:, :-1], reduction="none")
         losses += plan.sarcasm * functional.binary_cross_entropy_with_logits(
@@ -224,7 +238,7 @@ def report(lexicon: ContextLexicon, offsets: Floats) -> None:
         valence, subjectivity, _ = (totals + offsets).T
         return np.take(corpora.CLASSES, np.c_[-valence / 2, -subjectivity, valence / 2].argmax(1))
 
-    for name, (texts, labels) in corpora.development().items():
+    for name, (texts, labels) in (corpora.development() | as_polarity()).items():
         print(f"{name}: macro recall {recall_score(labels, labelled(texts), average='macro'):.4f}")
     texts, labels = corpora.without_cues(corpora.split(corpora.figurative("train"), 6)[1])
     f1 = f1_score(labels, labelled(texts), labels=corpora.CLASSES[::2], average="macro")

@@ -1,5 +1,8 @@
 """Tune a pretrained encoder to tell polarity and sarcasm: ``python -m scripts.teach.teacher``.
 
+There are two teachers. The first learns mostly from SemEval's tweets, which are about news and
+events. The second starts from the first, and adds everyday chat and more sarcasm.
+
 Run it again after an interruption and it goes on from its last checkpoint.
 """
 
@@ -22,7 +25,7 @@ from scripts.corpora import CLASSES, CUES
 from scripts.strength import faces
 
 ENCODER = "FacebookAI/roberta-base"
-CHECKPOINT = corpora.BUILD / "teacher.pt"
+STEPS, RATES, FIXED_LAYERS = (1000, 1000), (4e-5, 5e-5), (3, 5)  # of each teacher
 BATCH = 32
 MAX_PIECES = 64
 CHECKPOINT_STEPS = 200
@@ -30,6 +33,10 @@ UNKNOWN = -100
 EMOJI, EMOTICONS = faces.emoji(), (">:( :(", ":(", "", ":)", ":) <3")
 
 Example = tuple[str, int, int]  # text, polarity, sarcastic; UNKNOWN where a set does not say
+
+
+def checkpoint_of(number: int) -> Path:
+    return corpora.BUILD / f"teacher-{number}.pt"
 
 
 def _as_emoticon(found: str, _: object) -> str:
@@ -59,9 +66,9 @@ class Teacher(torch.nn.Module):
         )
         self.head = torch.nn.Linear(self.encoder.config.hidden_size, len(CLASSES) + 1)
 
-    def tuned(self) -> "Teacher":
+    def tuned(self, number: int) -> "Teacher":
         """The saved teacher in 16 bits. In 8, it changes one label in seven."""
-        self.load_state_dict(torch.load(CHECKPOINT, mmap=True)["model"])
+        self.load_state_dict(torch.load(checkpoint_of(number), mmap=True)["model"])
         return self.eval().to(torch.bfloat16)
 
     def pieces(self, texts: list[str]) -> list[list[int]]:
@@ -89,7 +96,7 @@ class Teacher(torch.nn.Module):
         return out
 
 
-def examples() -> list[Example]:
+def first_examples() -> list[Example]:
     """Polarity from SemEval; sarcasm from two sets, against ordinary tweets of every style."""
     rng = random.Random(0)
     rows = [
@@ -103,6 +110,26 @@ def examples() -> list[Example]:
     return rows + [(text, UNKNOWN, 0) for text in rng.sample(corpora.unlabelled("pan-2019"), 1000)]
 
 
+def second_examples(unread: list[Example]) -> list[Example]:
+    """Everyday tweets are also the foil for sarcasm, which else is taken for any casual style."""
+    rng = random.Random(1)
+    rated = [row[:2] for row in unread if row[1] != UNKNOWN]
+    chat = corpora.split(corpora.extraction("train"), 8)[0].rows()
+    rows = [(*row, 0 if rng.random() < 0.15 else UNKNOWN) for row in rng.sample(rated, 9000)]
+    for text, label in rng.sample(chat, 12_000):
+        rows.append((text, CLASSES.index(label), 0 if rng.random() < 0.5 else UNKNOWN))
+    for text, label in corpora.split(corpora.figurative("train"), 6)[0].rows():
+        cued = CUES.search(text)  # polarity is learned as it is said, and sarcasm turns it later
+        rows.append(
+            (CUES.sub("", text), *((UNKNOWN, 1) if cued else (CLASSES.index(label), UNKNOWN)))
+        )
+    intended = corpora.split(corpora.isarcasm("train"), 6)[0]
+    rows += [(text, UNKNOWN, int(label == "yes")) for text, label in intended.rows()]
+    for name in ("pan-2019", "emoji-2023"):
+        rows += [(text, UNKNOWN, 0) for text in rng.sample(corpora.unlabelled(name), 1200)]
+    return rows
+
+
 def batches(lengths: list[int]) -> list[list[int]]:
     """Batches of like length, so that little is padding, in a random order."""
     rng = random.Random(0)
@@ -112,16 +139,20 @@ def batches(lengths: list[int]) -> list[list[int]]:
     return cut
 
 
-def tune(teacher: Teacher, rows: list[Example], rate: float, steps: int, checkpoint: Path) -> None:
-    """At most one epoch, with the classes weighted equally and the lowest layers fixed."""
-    layers = teacher.encoder.encoder.layer
-    for fixed in (teacher.encoder.embeddings, *layers[: len(layers) // 4]):
+def tune(teacher: Teacher, rows: list[Example], number: int) -> list[Example]:
+    """At most one epoch, with the classes weighted equally. Returns the rows left unread."""
+    rate, steps, checkpoint = RATES[number], STEPS[number], checkpoint_of(number)
+    for fixed in (
+        teacher.encoder.embeddings,
+        *teacher.encoder.encoder.layer[: FIXED_LAYERS[number]],
+    ):
         fixed.requires_grad_(False)
     pieces = teacher.pieces([row[0] for row in rows])
     polarity, sarcastic = torch.tensor([row[1:] for row in rows]).T
     counts = torch.bincount(polarity[polarity != UNKNOWN])
     weights = counts.float().mean() / counts
-    plan = batches([len(p) for p in pieces])[:steps]
+    order = batches([len(p) for p in pieces])
+    plan = order[:steps]
     tuned = [parameter for parameter in teacher.parameters() if parameter.requires_grad]
     optimiser = torch.optim.AdamW(tuned, rate, fused=True)
     done = 0
@@ -149,19 +180,19 @@ def tune(teacher: Teacher, rows: list[Example], rate: float, steps: int, checkpo
             state = {"model": teacher.state_dict(), "optimiser": optimiser.state_dict()}
             torch.save(state | {"steps": step}, checkpoint.with_suffix(".part"))
             checkpoint.with_suffix(".part").replace(checkpoint)
+    return [rows[row] for batch in order[steps:] for row in batch]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--encoder", default=ENCODER)
-    parser.add_argument("--rate", type=float, default=4e-5)
-    parser.add_argument("--steps", type=int, default=1000, help=f"of {BATCH} texts each")
     options = parser.parse_args()
     torch.manual_seed(0)
     teacher = Teacher(options.encoder)
     corpora.BUILD.mkdir(exist_ok=True)
-    tune(teacher, examples(), options.rate, options.steps, CHECKPOINT)
-    teacher.tuned()
+    unread = tune(teacher, first_examples(), 0)
+    tune(teacher, second_examples(unread), 1)
+    teacher.tuned(1)
     for name, (texts, labels) in corpora.development().items():
         predicted = np.take(CLASSES, teacher.logits(texts)[:, :-1].argmax(1))
         print(f"{name}: macro recall {recall_score(labels, predicted, average='macro'):.4f}")

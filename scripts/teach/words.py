@@ -23,7 +23,7 @@ from sail.text.preprocess import forms, preprocess, term_keys
 from scripts import corpora
 from scripts.language.idioms import idioms
 from scripts.lexica.vectors import vectors
-from scripts.teach.label import queue
+from scripts.teach.queues import queue
 from scripts.teach.ratings import open_ratings
 
 N_WORDS = 48_000
@@ -105,10 +105,10 @@ def main() -> None:
 
     from scripts.teach.teacher import ENCODER, Teacher, for_encoder
 
-    texts = queue()[:500_000] + corpora.training().texts + corpora.figurative("train").texts
+    texts = queue(0)[:500_000] + corpora.training().texts + corpora.figurative("train").texts
     words, phrases = choose_words(texts), expressions(texts)
     spellings, keys = [*words, *phrases.values()], [*term_keys(words).tolist(), *phrases]
-    teacher = Teacher(ENCODER).tuned()
+    teacher = Teacher(ENCODER).tuned(0)
     spaced = [f" {for_encoder(spelling)}" for spelling in spellings]
     pieces = teacher.tokenizer(spaced, truncation=True, max_length=12)["input_ids"]
     table = teacher.encoder.embeddings.word_embeddings.weight.detach().float().numpy()
