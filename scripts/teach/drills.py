@@ -20,12 +20,11 @@ from sail.text.preprocess import preprocess
 from sail.text.tokens import TAGS
 from scripts.language.idioms import idioms
 from scripts.teach.ratings import open_ratings
+from scripts.teach.shorthand import shorthand
+from scripts.teach.situations import CHEERS, praised
 from scripts.teach.words import Words
 
 SARCASM_TAGS = ("#sarcasm", "#sarcasm", "#not", "#sarcastic", "#irony", "#yeahright", "/s")
-CHEERS = (
-    "great wonderful brilliant lovely fantastic perfect awesome yay joy nice marvellous".split()
-)
 MOCK_PRAISE = (  # of a bad situation
     *("oh {1}, {0}", "oh {1}, {0}", "{1}, {0}", "{1}. {0}", "{0}. Just {1}", "{0}, how {1}"),
     *("I love it when {0}", "love it when {0}", "I just love how {0}", "gotta love it when {0}"),
@@ -44,6 +43,12 @@ DENIALS = {  # by ARK tag
     "N": ("no {}", "not a single {}", "without any {}", "never had a {}", "zero {}"),
     "V": ("doesn't {}", "it did not {}", "never {}"),
 }
+FAINT_PRAISE = (  # of a good adjective
+    *("not {}", "it isn't {}", "it was never {}", "hardly {}", "far from {}", "anything but {}"),
+    *("not exactly {}", "not what I'd call {}", "I wouldn't say it's {}", "I don't think it's {}"),
+    *("nothing about it is {}", "nothing {} about this", "none of it was {}", "not even {}"),
+    *("less than {}", "no longer {}", "can't say it was {}", "it used to be {}", "not very {}"),
+)
 RUDE = re.compile("no$|fuck|shit|damn|hell|ass|bitch|wtf|stop|miss|sorry")  # they deny nothing bad
 NEGATIVE, NEUTRAL, POSITIVE = range(3)
 _PLAIN = re.compile(r"[A-Za-z][A-Za-z', ]{8,50}[.!]?")
@@ -73,7 +78,19 @@ def drills(texts: list[str], logits: Floats, words: Words, n: int) -> Iterator[D
     faces = list((lists.emoji | lists.emoticons).items())
     sayings, troubles = list(idioms().items()), _troubles(texts)
     denials = _denials([word for word in words.spellings[:6000] if vader.get(word, 0) <= -1.2], rng)
+    good = [word for word in words.spellings[:5000] if vader.get(word, 0) >= 1.7]
+    good = [word for word, tag in _tagged(good) if tag == "A"]
     for turn in range(n):
+        for row in rng.sample(range(len(texts)), 6):
+            yield shorthand(texts[row], rng), logits[row]
+
+        frame = rng.choice(("{1}", "{0}, {1}", "{1}. {0}"))
+        faint = rng.choice(FAINT_PRAISE).format(rng.choice(good))
+        yield frame.format(clause(NEUTRAL)[0], faint), of_valence(-1.8)
+
+        yield praised(False, rng), np.array([1.5, -1.0, -1.0, 3.0])
+        yield praised(True, rng), of_valence(2.5)
+
         side = rng.choice((NEGATIVE, POSITIVE))
         (first, _), (last, verdict) = clause(POSITIVE - side), clause(side)
         but = rng.choice((" but ", " but ", ", but ", ". But ", " BUT ", " But "))
@@ -112,11 +129,15 @@ def drills(texts: list[str], logits: Floats, words: Words, n: int) -> Iterator[D
             )
 
 
+def _tagged(words: list[str]) -> list[tuple[str, str]]:
+    tokens = preprocess(as_batch(words), english())
+    tags = tokens.items["tag"][tokens.first[:-1]]
+    return [(word, TAGS[tag]) for word, tag in zip(words, tags, strict=True)]
+
+
 def _denials(bad: list[str], rng: random.Random) -> Iterator[str]:
     """Bad words, the commoner the more often, negated in a way that suits their part of speech."""
-    tokens = preprocess(as_batch(bad), english())
-    tagged = zip(bad, tokens.items["tag"][tokens.first[:-1]], strict=True)
-    usable = [(word, DENIALS[TAGS[tag]]) for word, tag in tagged if TAGS[tag] in DENIALS]
+    usable = [(word, DENIALS[tag]) for word, tag in _tagged(bad) if tag in DENIALS]
     usable = [(word, frames) for word, frames in usable if not RUDE.match(word)]
     weights = list(accumulate(1 / (rank + 5) for rank in range(len(usable))))
     while True:
