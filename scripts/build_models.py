@@ -17,6 +17,7 @@ from sail.evaluation.estimate import estimate
 from sail.evaluation.scores import score
 from sail.evaluation.tables import measured
 from sail.learn.forest import softmax
+from sail.lexicon.context import taught
 from sail.model import Model
 from sail.training.recipe import RECIPES
 from sail.training.train import pool_of, train
@@ -29,6 +30,7 @@ RECIPE = replace(RECIPES["default"], learned_name="SemEval", faintest=0.03, lean
 # At this price the polarity model reads no further lexicon: each would add a sixth to its time.
 # Nor does it weigh n-grams, which add nothing on other topics and sites.
 QUICK = replace(RECIPE, price=2e-5, most_ngrams=0)
+N_CHAT, N_FIGURATIVE = 10_000, 1200
 SARCASM_PRIOR = 0.25
 CARD = {"licence": "CC BY-SA 4.0; models/README.md credits each source"}
 
@@ -43,24 +45,39 @@ def sarcasm_examples() -> Labelled:
         for row, text in enumerate(cued)
     ]
     rows += corpora.split(corpora.isarcasm("train"), 6)[1].rows()
-    ordinary = corpora.training().texts[::30] + random.Random(0).sample(
-        corpora.unlabelled("pan-2019"), 1200
+    ordinary = (
+        corpora.training().texts[::30] + corpora.split(corpora.extraction("train"), 8)[1].texts[::5]
     )
+    ordinary += random.Random(0).sample(corpora.unlabelled("pan-2019"), 1000)
     return Labelled.of(rows + [(text, "no") for text in ordinary])
 
 
-def polarity(training: Labelled) -> Model:
-    pool = pool_of(*training, recipe=QUICK)
-    model = train(pool)
-    # The detector reads only the taught lexicon, so that it adds little time.
-    apart = ["SemEval", "characters", "similarity", "tags", "valence", "PMI", "SentiStrength"]
-    detector = SailClassifier(RECIPE, task="sarcasm", without=apart).fit(*sarcasm_examples()).model_
-    sarcasm = detector.with_priors({"no": 1 - SARCASM_PRIOR, "yes": SARCASM_PRIOR}).predictor
-    extractor = replace(model.predictor.extractor, rater=pool.rater)
-    model = replace(model, sarcasm=sarcasm).with_rater(
-        extractor.narrowed(sarcasm.extractor.statistics).rater
+def with_other_kinds(semeval: Labelled) -> Labelled:
+    """Everyday chat, and as much mockery as the development sets of ordinary tweets bear."""
+    rng = random.Random(0)
+    chat = corpora.split(corpora.extraction("train"), 8)[0].rows()
+    figurative = corpora.without_cues(corpora.split(corpora.figurative("train"), 6)[0]).rows()
+    return Labelled.of(
+        semeval.rows() + rng.sample(chat, N_CHAT) + rng.sample(figurative, N_FIGURATIVE)
     )
-    model.card.update(CARD, trained_on="SemEval 2013 to 2016, message polarity")
+
+
+def polarity(semeval: Labelled) -> Model:
+    model = train(pool := pool_of(*with_other_kinds(semeval), recipe=QUICK))
+    # The detector reads only ratings in context, so that it needs no pass of its own.
+    apart = ["characters", "similarity", "tags", "valence", "PMI", "SentiStrength"]
+    recipe = replace(QUICK, learned_name="sarcasm")
+    detector = SailClassifier(recipe, task="sarcasm", without=apart).fit(*sarcasm_examples()).model_
+    sarcasm = detector.with_priors({"no": 1 - SARCASM_PRIOR, "yes": SARCASM_PRIOR}).predictor
+    heads = {
+        rating: head
+        for context in (pool.rater.sources["context"], detector.rater.sources["context"])
+        for rating, head in zip(context.ratings, context.head.T, strict=True)
+    }
+    both = taught().with_head(tuple(heads), np.array(list(heads.values())).T)
+    rater = replace(model.rater, sources=model.rater.sources | {"context": both})
+    model = replace(model, sarcasm=sarcasm).with_rater(rater)
+    model.card.update(CARD, trained_on="SemEval 2013 to 2016, chat of 2009, and figurative tweets")
     return model
 
 
@@ -110,6 +127,12 @@ def main() -> None:
         trial = polarity(corpora.training())
         shift = shift_for_other_topics(trial)
         print("Shift in log-odds:", shift.round(2))
+        print(
+            "Features:",
+            *trial.predictor.extractor.names,
+            *trial.sarcasm.extractor.names,
+            sep="\n  ",
+        )
         report_development(shifted(trial, shift))
         if not options.development:
             final = polarity(corpora.trainable(corpora.semeval("train/*")))

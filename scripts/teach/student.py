@@ -33,7 +33,6 @@ from scripts.teach.words import Words, described
 
 STEPS = 32  # of a row's bytes, to one unit of the network
 GATES = (Row.ONWARD_GATE, Row.BACKWARD_GATE)
-MOCKED = np.array([0.9, 0.06, 0.04])  # the polarity of sarcasm, as in the figurative training set
 OUTPUTS = {  # each rating, from the logits of negative, neutral, positive and sarcastic
     "valence": (-1, 0, 1, 0),
     "subjectivity": (0.5, -1, 0.5, 0),
@@ -55,8 +54,6 @@ class Plan(NamedTuple):
     drills: int = 2500  # of each kind
     single_words: float = 0.1  # the weight of a lesson that is one word
     figurative: float = 0.4  # and of one from SemEval-2015 Task 11
-    first_teacher: float = 0.7  # and of one from the first teacher
-    caution: float = 1.5  # by how much the sarcasm logit is lowered before it turns polarity
     sarcasm: float = 0.5  # of the sarcasm output, beside polarity
 
 
@@ -174,11 +171,12 @@ def all_lessons(words: Words, plan: Plan) -> Lessons:
 
     index, (earlier, of_first), (texts, logits) = build_index(words.keys), taught(0), taught(1)
     print(f"The teachers labelled {len(earlier):,} and {len(texts):,} texts")
-    meant, mocking = softened(logits), expit(logits[:, -1:] - plan.caution)
-    meant[:, :-1] += mocking * (MOCKED - meant[:, :-1])
-    first = as_lessons(earlier, softened(of_first), plan.first_teacher, index)
-    parts = [first._replace(accents=np.ones(len(earlier))), as_lessons(texts, meant, 1, index)]
-    sincere = np.flatnonzero(mocking[:, 0] < 0.2)
+    first = as_lessons(earlier, softened(of_first), 1, index)
+    parts = [
+        first._replace(accents=np.ones(len(earlier))),
+        as_lessons(texts, softened(logits), 1, index),
+    ]
+    sincere = np.flatnonzero(logits[:, -1] < 0)
     texts, logits = [texts[row] for row in sincere], logits[sincere]
     if plan.drills:
         drilled, verdicts = zip(*drills(texts, logits, words, plan.drills), strict=True)
@@ -249,14 +247,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name, default in Plan._field_defaults.items():
         parser.add_argument(f"--{name.replace('_', '-')}", type=type(default), default=default)
-    plan, words = Plan(**vars(parser.parse_args())), described()
+    parser.add_argument("--output", default=context.PATH)
+    options = vars(parser.parse_args())
+    output, plan, words = options.pop("output"), Plan(**options), described()
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
     student = Student(words, plan)
     fit(student, all_lessons(words, plan))
     lexicon, offsets = student.lexicon(words)
     report(lexicon, offsets)
-    archive.write(context.PATH, "lexicon in context", lexicon.pack())
+    archive.write(output, "lexicon in context", lexicon.pack())
 
 
 if __name__ == "__main__":

@@ -119,7 +119,7 @@ def second_examples(unread: list[Example]) -> list[Example]:
     for text, label in rng.sample(chat, 12_000):
         rows.append((text, CLASSES.index(label), 0 if rng.random() < 0.5 else UNKNOWN))
     for text, label in corpora.split(corpora.figurative("train"), 6)[0].rows():
-        cued = CUES.search(text)  # polarity is learned as it is said, and sarcasm turns it later
+        cued = CUES.search(text)  # with their polarity, it would take their style for negative
         rows.append(
             (CUES.sub("", text), *((UNKNOWN, 1) if cued else (CLASSES.index(label), UNKNOWN)))
         )
