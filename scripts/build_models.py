@@ -29,8 +29,10 @@ from scripts.tables import table
 RECIPE = replace(RECIPES["default"], learned_name="SemEval", faintest=0.03, leans=False)
 # At this price the polarity model reads no further lexicon: each would add a sixth to its time.
 # Nor does it weigh n-grams, which add nothing on other topics and sites.
-QUICK = replace(RECIPE, price=2e-5, most_ngrams=0)
-N_CHAT, N_FIGURATIVE = 10_000, 1200
+QUICK = replace(RECIPE, price=1e-4, most_ngrams=0)
+# With more freedom, it learns the style of figurative tweets, and takes sincere praise for mockery.
+STIFF = replace(QUICK, freedoms=(0.0005,))
+N_CHAT, N_FIGURATIVE = 10_000, 1100
 SARCASM_PRIOR = 0.25
 CARD = {"licence": "CC BY-SA 4.0; models/README.md credits each source"}
 
@@ -63,7 +65,7 @@ def with_other_kinds(semeval: Labelled) -> Labelled:
 
 
 def polarity(semeval: Labelled) -> Model:
-    model = train(pool := pool_of(*with_other_kinds(semeval), recipe=QUICK))
+    model = train(pool := pool_of(*with_other_kinds(semeval), recipe=STIFF))
     # The detector reads only ratings in context, so that it needs no pass of its own.
     apart = ["characters", "similarity", "tags", "valence", "PMI", "SentiStrength"]
     recipe = replace(QUICK, learned_name="sarcasm")

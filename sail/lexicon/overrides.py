@@ -17,7 +17,7 @@ from sail.text.language import Language
 from sail.text.preprocess import negate, term_keys
 from sail.text.tokens import Flag, Kind, Tokens
 
-STAND_INS = ("terrible", "bad", "dull", "messy", "unit", "handy", "solid", "good", "amazing")
+STAND_INS = ("terrible", "bad", "dull", "messy", "unit", "handy", "decent", "good", "exquisite")
 MAX_VALENCE = len(STAND_INS) // 2
 MAX_WORDS = 12
 

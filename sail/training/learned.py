@@ -23,14 +23,6 @@ from sail.training.examples import Examples
 from sail.training.recipe import Recipe
 from sail.training.regression import regress
 
-FREEDOMS = (
-    0.003,
-    0.01,
-    0.03,
-    0.1,
-    0.3,
-    1.0,
-)  # scikit-learn's C, tried in this order while it helps
 ROWS_TO_CHOOSE_ON = 6000
 
 
@@ -52,8 +44,8 @@ def learn_lexicon(rater: Rater, examples: Examples, recipe: Recipe) -> Learned:
     def fit(left_out: Bools, freedom: float, start: Floats) -> Floats:
         return regress(design.columns, examples.y, weights * ~left_out, freedom, start)
 
-    best_loss, best, fits = np.inf, FREEDOMS[0], list[Floats]()
-    for freedom in FREEDOMS:
+    best_loss, best, fits = np.inf, recipe.freedoms[0], list[Floats]()
+    for freedom in recipe.freedoms:
         tried, loss = list[Floats](), 0.0
         for number, fold in enumerate(folds[:n_tried]):
             tried.append(fit(fold, freedom, fits[number] if fits else zeros))

@@ -23,6 +23,8 @@ class Recipe:
     n_features: int = 40  # at most
     price: float = 2e-6  # the log-loss that a feature must save for each nanosecond that it takes
     learned_name: str = "learned"
+    # scikit-learn's C for its regression, tried in this order while it helps
+    freedoms: tuple[float, ...] = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
     most_ngrams: int = 250_000  # that it weighs; it takes some 100,000 tweets to have so many
     faintest: float = 0.002  # of its weights; the fainter ones would only crowd the cache
     leans: bool = True  # on the bundled model, where the classes are its own

@@ -21,11 +21,12 @@ from sail.text.tokens import TAGS
 from scripts.language.idioms import idioms
 from scripts.teach.ratings import open_ratings
 from scripts.teach.shorthand import shorthand
-from scripts.teach.situations import CHEERS, praised
+from scripts.teach.situations import BAD_EVENTS, CHEERS, GOOD_EVENTS, praised
 from scripts.teach.words import Words
 
 SARCASM_TAGS = ("#sarcasm", "#sarcasm", "#not", "#sarcastic", "#irony", "#yeahright", "/s")
-MOCK_PRAISE = (  # of a bad situation
+MOCKED = np.array([1.5, -1.0, -1.0, 3.0])
+PRAISE = (  # of an event; if that is a bad one, it mocks
     *("oh {1}, {0}", "oh {1}, {0}", "{1}, {0}", "{1}. {0}", "{0}. Just {1}", "{0}, how {1}"),
     *("I love it when {0}", "love it when {0}", "I just love how {0}", "gotta love it when {0}"),
     *("so glad {0}", "it's always {1} when {0}"),
@@ -88,7 +89,7 @@ def drills(texts: list[str], logits: Floats, words: Words, n: int) -> Iterator[D
         faint = rng.choice(FAINT_PRAISE).format(rng.choice(good))
         yield frame.format(clause(NEUTRAL)[0], faint), of_valence(-1.8)
 
-        yield praised(False, rng), np.array([1.5, -1.0, -1.0, 3.0])
+        yield praised(False, rng), MOCKED
         yield praised(True, rng), of_valence(2.5)
 
         side = rng.choice((NEGATIVE, POSITIVE))
@@ -113,11 +114,18 @@ def drills(texts: list[str], logits: Floats, words: Words, n: int) -> Iterator[D
         frame = rng.choice(("{1}", "{0}, {1}", "{1}. {0}"))
         yield frame.format(clause(NEUTRAL)[0], next(denials)), of_valence(1.3)
 
-        trouble = clause(NEGATIVE)[0]
-        praise = rng.choice(MOCK_PRAISE).format(
-            trouble[0].lower() + trouble[1:], rng.choice(CHEERS)
-        )
-        yield praise[0].upper() + praise[1:], np.array([1.5, -1.0, -1.0, 3.0])
+        for event, verdict in (
+            (clause(NEGATIVE)[0], MOCKED),
+            (clause(POSITIVE)[0], of_valence(3)),
+            (rng.choice(BAD_EVENTS), MOCKED),
+            (rng.choice(GOOD_EVENTS), of_valence(3)),
+        ):
+            said = event[0].lower() + event[1:]
+            praise = rng.choice(PRAISE).format(said, rng.choice(CHEERS))
+            yield praise[0].upper() + praise[1:], verdict
+
+        for event in (clause(POSITIVE)[0], clause(NEUTRAL)[0], rng.choice(GOOD_EVENTS)):
+            yield f"{event} #{rng.choice(('so', 'so', ''))}{rng.choice(good)}", of_valence(2.5)
 
         if turn % 3 == 0:
             mocked = clause(rng.choice((POSITIVE, POSITIVE, NEUTRAL)))[0]

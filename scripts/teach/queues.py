@@ -14,7 +14,7 @@ from scripts import corpora
 from scripts.teach.ratings import open_ratings
 
 SHARD = 4000
-SHARDS = (49, 60)  # that each teacher labelled for the bundled lexicon
+SHARDS = (49, 44)  # that each teacher labelled for the bundled lexicon
 # How soon each collection comes up. The emoji tweets are the most, and the least like news.
 SHARES = {"pan-2019": 0.36, "pan-2022": 0.26, "emoji-2023": 0.2}
 HARD_SHARE = 0.18

@@ -60,6 +60,20 @@ GOOD_DEEDS = _listed("""helping me, waiting for me, finding my bag, making my da
 coming over, replying so fast, picking me up, listening, the refund, fixing my phone, calling me
 back, remembering my birthday, cheering me up, sharing, the follow, being there, lunch, telling
 me""")
+BAD_EVENTS = _listed("""my phone dies, the bus is late, people ignore me, the wifi goes down, my
+train got cancelled, it rains on my day off, I can't sleep, my car won't start, people lie to me,
+the printer jams, nobody replies, I lost my wallet, the boiler broke, plans get cancelled, I have
+to work all weekend, my computer freezes, the shop is shut, I failed the exam, my rent went up, the
+power goes out, I got a ticket, people cut in line, my parcel went missing, the alarm didn't go
+off, I caught a cold, they lost my order, the app crashes, we lost again, I missed the bus, my
+battery is dead""")
+GOOD_EVENTS = _listed("""you call me, the bus is early, people are kind, the snow falls, my friends
+visit, the sky is blue, I get to sleep in, my cat purrs, people smile at me, a plan works out, you
+came, I found my wallet, the heating is fixed, we all get together, I have the weekend off, my song
+comes on, the shop is open late, I passed the exam, my rent went down, the flowers bloom, I got the
+job, the kids laugh, my parcel arrived, you're home safe, I feel better, they found my order, the
+team wins, we won again, I got a seat, the baby is here, it's finally summer, you say that, I
+finished my degree, we're engaged, the trip is booked""")
 
 _OF_DOINGS = _listed("""love {}, I love {}, I just love {}, absolutely love {}, gotta love {}, I
 really enjoy {}, nothing better than {}, nothing beats {}, nothing like {}, {} is my favourite

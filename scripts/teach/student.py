@@ -41,11 +41,11 @@ OUTPUTS = {  # each rating, from the logits of negative, neutral, positive and s
 
 
 class Plan(NamedTuple):
-    epochs: int = 8
+    epochs: int = 7
     batch: int = 256
     rate: float = 5e-3
-    decay: float = 0.1
-    dimensions: int = 40
+    decay: float = 0.05
+    dimensions: int = 48
     hidden: int = 256
     own_words: int = 3000
     own_decay: float = 0.3
@@ -54,7 +54,7 @@ class Plan(NamedTuple):
     drills: int = 2500  # of each kind
     single_words: float = 0.1  # the weight of a lesson that is one word
     figurative: float = 0.4  # and of one from SemEval-2015 Task 11
-    sarcasm: float = 0.5  # of the sarcasm output, beside polarity
+    sarcasm: float = 1.0  # of the sarcasm output, beside polarity
 
 
 class Lessons(NamedTuple):
