@@ -35,7 +35,10 @@ def lean(
             forest = grow_forest(values[~held], y[~held], class_weight=weights, max_depth=0)
             ours[held] = forest.log_odds(values[held])
     blends = (log_softmax(share * theirs + (1 - share) * ours, axis=1) for share in SHARES)
-    share = float(SHARES[np.argmax([weights[y] @ blend[np.arange(len(y)), y] for blend in blends])])
+    fits = np.array([weights[y] @ blend[np.arange(len(y)), y] for blend in blends])
+    # Selection saw the held-out labels too, and the best of many candidates gains this by luck.
+    luck = (len(own.extractor.features) - len(pool.certain())) * np.log(len(pool.features))
+    share = float(SHARES[np.argmax(fits - (1 - SHARES) * luck)])
     if not share:
         return own, 0.0
     statistics = list(dict.fromkeys(own.extractor.statistics + base.predictor.extractor.statistics))

@@ -44,7 +44,7 @@ def append(name, row):
 
 
 def test_errors_are_explained_and_can_be_filtered(sail, visit):
-    text = f"I love it, wonderful {MARKUP} {'long' * 60}"
+    text = f"{MARKUP} {'long' * 60} I love it, so happy, thank you all"
     append("labelled.csv", [301, text, "negative", MARKUP])
     options = "--slice", "sarcastic", "--against", "bundled", "--report", "page.html"
     (found,) = sail("evaluate", "labelled.csv", *options, "--json")

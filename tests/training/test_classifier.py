@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 
@@ -171,3 +172,15 @@ def test_the_learned_lexicon_weighs_a_word_against_what_is_taught(labelled):
     texts = [f"{text} {('blorp', 'snarf')[row % 2]}" for row, text in enumerate(labelled[0])]
     model = sail.SailClassifier().fit(texts, [row % 2 for row in range(len(texts))]).model_
     assert np.abs(model.rater.sources["ngrams"].weights).max() > 1
+
+
+def test_a_feature_that_is_lucky_on_few_labels_does_not_outweigh_the_bundled_model(model, data):
+    from scripts.strength.corpora import as_polarity
+
+    rows = as_polarity()["Twitter"].rows()
+    for seed in range(8):
+        random.Random(seed).shuffle(rows)
+        texts, labels = zip(*rows[100:], strict=True)
+        own = sail.SailClassifier().fit(*zip(*rows[:100], strict=True))
+        recalls = [balanced_accuracy_score(labels, each.predict(texts)) for each in (own, model)]
+        assert recalls[0] > recalls[1] - 0.015
