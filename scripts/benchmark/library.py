@@ -18,7 +18,7 @@ from sail.text.tokenizer import scan
 from scripts import corpora
 from scripts.benchmark import peers
 from scripts.benchmark.texts import KINDS, tweets
-from scripts.benchmark.timing import rate, seconds
+from scripts.benchmark.timing import ROUNDS, rates, seconds
 from scripts.tables import table
 
 
@@ -32,15 +32,16 @@ def side_by_side(largest: int) -> None:
         ),
         "VADER": peers.vader(),
     }
+    speeds = rates(*((label, test.texts, len(test.texts) // 3 + 1) for label in systems.values()))
     table(
         ["System", "Macro recall", "Tweets a second"],
         (
             [
                 name,
                 f"{100 * score(test.labels, label(test.texts)).measures['macro_recall']:.1f}",
-                rate(label, test.texts, len(test.texts) // 3 + 1),
+                speed,
             ]
-            for name, label in systems.items()
+            for (name, label), speed in zip(systems.items(), speeds, strict=True)
         ),
     )
 
@@ -52,11 +53,13 @@ def sizes(largest: int) -> None:
         for kind, make in KINDS.items():
             texts = make(largest)
             for size in (1, 100, 10_000, largest):
-                some = texts[: max(size, 6000 if size == 1 else 30_000)]
-                ours, fast = (
-                    rate(label, some, size) for label in (model.predict, peers.fast_text())
+                some = texts[: max(size, 18_000 if size == 1 else 90_000)]
+                ours, fast, vader = rates(
+                    (model.predict, some, size),
+                    (peers.fast_text(), some[:90_000], min(size, 30_000)),
+                    (peers.vader(), some[:9000], min(size, 1000)),  # it has no batches
+                    rounds=3 if size > 10_000 else ROUNDS,
                 )
-                vader = rate(peers.vader(), some[:6000], min(size, 2000))  # it has no batches
                 yield [kind, size, ours, fast, vader, f"{ours / fast:.1f}", f"{ours / vader:.1f}"]
 
     table(["Texts", "Per call", "sail", "fastText", "VADER", "× fastText", "× VADER"], rows())
@@ -64,7 +67,6 @@ def sizes(largest: int) -> None:
 
 def interfaces(largest: int) -> None:
     model, texts = sail.load(), tweets(30_000)
-    vader = rate(peers.vader(), texts[:6000], 2000)
     arrow = pa.array(texts)
     timed = {
         "`predict`, an Arrow column": (lambda _: model.predict(arrow), texts, len(texts)),
@@ -76,12 +78,12 @@ def interfaces(largest: int) -> None:
         ),
         "`SentiStrength.predict`": (sail.SentiStrength().predict, texts, 10_000),
         "`explain_many`": (model.explain_many, texts[:3000], 1000),
-        "`explain`": (lambda some: model.explain(some[0]), texts[:900], 1),
+        "`explain`": (lambda some: model.explain(some[0]), texts[:1800], 1),
     }
-    rates = {name: rate(*arguments) for name, arguments in timed.items()}
+    vader, *speeds = rates((peers.vader(), texts[:9000], 1000), *timed.values())
     table(
         ["Interface", "Tweets a second", "× VADER"],
-        ([n, r, f"{r / vader:.2f}"] for n, r in rates.items()),
+        ([n, r, f"{r / vader:.2f}"] for n, r in zip(timed, speeds, strict=True)),
     )
 
 

@@ -7,14 +7,16 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
+from statistics import median
 
 import pandas as pd
 
 import sail
 from scripts import corpora
 from scripts.benchmark.texts import tweets
-from scripts.benchmark.timing import rate
+from scripts.benchmark.timing import seconds
 from scripts.tables import table
 
 SAIL = (sys.executable, "-m", "sail")
@@ -46,7 +48,7 @@ def run(*command: object, **environment: str) -> tuple[float, float, str]:
 
 def command(largest: int) -> None:
     texts = tweets(largest)
-    one_core = rate(sail.load().predict, texts, largest)
+    predict = partial(sail.load().predict, texts)
     frame = pd.DataFrame({"id": [str(10**18 + row) for row in range(largest)], "text": texts})
     rows = []
     with tempfile.TemporaryDirectory() as name:
@@ -55,15 +57,14 @@ def command(largest: int) -> None:
         frame.to_json(folder / "in.jsonl", orient="records", lines=True, force_ascii=False)
         run(*SAIL, "classify", "-t", "warm up")
         for source in ("in.csv", "in.jsonl"):
-            best = min(
-                run(*SAIL, "classify", folder / source, "-o", folder / f"{n}.parquet")[0]
-                for n in range(3)
-            )
+            arguments = "classify", folder / source, "-o", folder / "out.parquet"
+            turns = [(run(*SAIL, *arguments)[0], seconds(predict)) for _ in range(3)]
+            whole, one_core = map(median, zip(*turns, strict=True))
             rows.append(
                 [
                     f"`sail classify {source} -o out.parquet`",
-                    f"{best:.2f}",
-                    f"{largest / best / one_core:.2f}",
+                    f"{whole:.2f}",
+                    f"{one_core / whole:.2f}",
                 ]
             )
         for arguments in (("--help",), ("classify", "-t", "hello")):

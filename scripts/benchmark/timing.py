@@ -2,8 +2,11 @@
 
 import time
 from collections.abc import Callable
+from statistics import median
 
-ROUNDS = 3
+ROUNDS = 9
+
+Timed = tuple[Callable[[list[str]], object], list[str], int]  # what to call, texts, texts a call
 
 
 def seconds(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
@@ -12,13 +15,18 @@ def seconds(work: Callable[[], object], clock: Callable[[], float] = time.proces
     return clock() - start
 
 
-def rate(label: Callable[[list[str]], object], texts: list[str], per_call: int) -> float:
-    """Texts per processor second: the best of three rounds, each on texts of its own if enough."""
-    calls = [texts[start : start + per_call] for start in range(0, len(texts), per_call)]
-    rounds = (
-        [calls[start::ROUNDS] for start in range(ROUNDS)] if len(calls) >= ROUNDS else [calls] * 2
-    )
-    label(texts[:2])
-    return max(
-        sum(map(len, part)) / seconds(lambda p=part: [label(call) for call in p]) for part in rounds
-    )
+def rates(*systems: Timed, rounds: int = ROUNDS) -> list[float]:
+    """Texts per processor second, in the median round.
+
+    The systems take turns, so that a busy spell of the machine slows all of them. Each round has
+    texts of its own, if there are enough.
+    """
+
+    def turn(label: Callable[[list[str]], object], texts: list[str], size: int, n: int) -> float:
+        starts = range(0, len(texts), size)
+        calls = [texts[at : at + size] for at in starts[n % len(starts) :: rounds]]
+        label(texts[:2])
+        return sum(map(len, calls)) / seconds(lambda: [label(call) for call in calls])
+
+    found = [[turn(*system, n) for system in systems] for n in range(rounds)]
+    return [median(column) for column in zip(*found, strict=True)]
