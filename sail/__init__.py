@@ -13,13 +13,13 @@ __version__ = "0.2.0"
 # Names load on first use, so that `sail --help` waits for nothing and classifying does not wait
 # for scikit-learn.
 _HOMES = {
-    "CorrelationSelector": "sail.learn.selector",
-    "MDLDiscretizer": "sail.learn.discretizer",
+    "CorrelationSelector": "sail.nbtree.selector",
+    "MDLDiscretizer": "sail.nbtree.discretizer",
     "Model": "sail.model",
-    "NBTreeClassifier": "sail.learn.classifier",
-    "SailClassifier": "sail.classifier",
-    "SailError": "sail.errors",
-    "SailFeatures": "sail.transformer",
+    "NBTreeClassifier": "sail.nbtree.classifier",
+    "SailClassifier": "sail.estimators",
+    "SailError": "sail._core.errors",
+    "SailFeatures": "sail.estimators",
     "SentiStrength": "sail.strength.scorer",
     "load": "sail.model",
     "split_hashtag": "sail.text.preprocess",

@@ -8,7 +8,7 @@ import unicodedata
 import emoji
 import numpy as np
 
-from sail.bundled import LEXICA
+from sail._core.bundled import LEXICA
 from sail.text.characters import CAPITAL, CLASS_SHIFT, N_CODE_POINTS, Class
 
 EMOJI = {char for sequence in emoji.EMOJI_DATA for char in sequence if not char.isascii()}

@@ -11,14 +11,14 @@ import numpy as np
 from sklearn.utils.class_weight import compute_sample_weight
 
 from sail import SailClassifier
-from sail.arrays import Floats
-from sail.bundled import MODELS
+from sail._core.arrays import Floats
+from sail._core.bundled import MODELS
 from sail.evaluation.estimate import estimate
 from sail.evaluation.scores import score
-from sail.evaluation.tables import measured
-from sail.learn.forest import softmax
-from sail.lexicon.context import taught
 from sail.model import Model
+from sail.nbtree.forest import softmax
+from sail.reports.tables import measured
+from sail.scorers.network import taught
 from sail.training.recipe import RECIPES
 from sail.training.train import pool_of, train
 from scripts import corpora

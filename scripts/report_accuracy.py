@@ -10,7 +10,7 @@ import numpy as np
 import sail
 from sail.evaluation.ablation import Examples, ablate
 from sail.evaluation.scores import score
-from sail.evaluation.tables import gap, measured, points
+from sail.reports.tables import gap, measured, points
 from scripts import corpora
 from scripts.benchmark import peers
 from scripts.build_models import RECIPE

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from sail import SailClassifier
 from sail.evaluation.scores import Scores, score
-from sail.evaluation.tables import measured, points
 from sail.model import Model
+from sail.reports.tables import measured, points
 from sail.training.recipe import RECIPES
 from sail.training.train import ablations
 from scripts import corpora

@@ -5,7 +5,7 @@ import numpy as np
 from sail.features.similarity import sts
 from sail.features.similarity.overlap import Overlap
 from sail.features.similarity.regressor import REGRESSORS
-from sail.lexicon.definitions import read_wordnet, with_definitions
+from sail.lexicon.build.definitions import read_wordnet, with_definitions
 from sail.text.batch import as_batch
 from sail.text.language import english
 from sail.text.preprocess import preprocess

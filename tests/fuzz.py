@@ -7,7 +7,7 @@ import sys
 import numpy as np
 
 import sail
-from sail import archive
+from sail._core import archive
 from sail.text.batch import Batch
 
 PIECES = [

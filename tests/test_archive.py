@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import sail
-from sail import archive
-from sail.atomic import replacing
+from sail._core import archive
+from sail._core.atomic import replacing
 
 RELEASED = Path(__file__).parent / "released"
 

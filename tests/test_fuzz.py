@@ -3,7 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from sail.bundled import MODELS
+from sail._core.bundled import MODELS
 
 
 def test_no_text_and_no_model_makes_a_kernel_leave_its_arrays(tmp_path):

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 
 if TYPE_CHECKING:
     from sail.model import Model

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 
 FAILED = 1
 INCOMPLETE = 3  # 2 is a usage error

@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from sail._core.errors import SailError
 from sail.cli._progress import progress
-from sail.errors import SailError
 from sail.files import stream
 from sail.files.job import Job
 from sail.files.output import check_not_input, format_of, writing

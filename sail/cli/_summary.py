@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from sail.atomic import check_writable
-from sail.errors import SailError
-from sail.evaluation.summary import Summary
+from sail._core.atomic import check_writable
+from sail._core.errors import SailError
+from sail.analysis.summary import Summary
 from sail.files.arrow import as_text, lookup
 from sail.files.dates import PERIODS, find_dates, periods
 from sail.files.names import listed, named

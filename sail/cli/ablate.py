@@ -47,9 +47,9 @@ def ablate(
 ) -> None:
     """Train without one feature family or lexicon at a time, and show what each is worth."""
     from sail.evaluation import ablation
-    from sail.evaluation.tables import ablation_tables
-    from sail.explanation.terminal import show
     from sail.files.labelled import read_labelled
+    from sail.model.explanation.terminal import show
+    from sail.reports.tables import ablation_tables
 
     def read(paths: list[Path]) -> ablation.Examples:
         data = read_labelled(

@@ -6,10 +6,10 @@ from typing import Annotated
 
 from typer import Option
 
+from sail._core.errors import SailError
 from sail.cli import _options as shared
 from sail.cli._model import load_model
 from sail.cli._options import Task
-from sail.errors import SailError
 
 
 def classify(

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from sail.atomic import check_writable
+from sail._core.atomic import check_writable
+from sail._core.errors import SailError
 from sail.cli._model import load_model
 from sail.cli._options import (
     EncodingOption,
@@ -26,7 +27,6 @@ from sail.cli._options import (
 )
 from sail.cli._progress import progress
 from sail.cli.train import LexiconOption, RecipeName, RecipeOption, ResourcesOption
-from sail.errors import SailError
 
 if TYPE_CHECKING:
     from sail.evaluation.answers import Judge
@@ -93,13 +93,14 @@ def evaluate(
     encoding: EncodingOption = None,
 ) -> None:
     """Score a model on labelled files, with 95% intervals."""
-    from sail.evaluation import evaluation, tables
+    from sail.evaluation import evaluation
     from sail.evaluation.answers import Answers, answer
     from sail.evaluation.predictions import read_predictions, write_submission
-    from sail.explanation.terminal import show
     from sail.files.labelled import read_labelled
     from sail.files.output import check_not_input
     from sail.files.sources import find_sources
+    from sail.model.explanation.terminal import show
+    from sail.reports import tables
 
     if folds and (model or priors):
         raise SailError("--folds trains its own models: leave out --model and --priors.")
@@ -161,7 +162,7 @@ def evaluate(
         labels = [label for _, each in results for label in each.answers.predicted]
         write_submission(submission, ids, labels)
     if report:
-        from sail.evaluation.report import write_evaluations
+        from sail.reports.report import write_evaluations
 
         title = model.name if model else "The bundled model"
         write_evaluations(results, report, f"{folds}-fold cross-validation" if folds else title)
@@ -170,7 +171,7 @@ def evaluate(
 def _cross_validate(
     data: "Labelled", folds: int, words: Path | None, settings: dict[str, Any]
 ) -> "list[Judge]":
-    from sail.classifier import SailClassifier
+    from sail.estimators import SailClassifier
     from sail.evaluation.crossvalidation import cross_validate
     from sail.files.terms import read_scores
 

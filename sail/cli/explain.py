@@ -7,9 +7,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from sail._core.errors import SailError
 from sail.cli._model import load_model
 from sail.cli._options import JsonOption, ModelOption, PriorsOption, WordsOption
-from sail.errors import SailError
 
 
 def explain(
@@ -24,7 +24,7 @@ def explain(
     as_json: JsonOption = False,
 ) -> None:
     """Show why a text gets its label."""
-    from sail.explanation.terminal import show
+    from sail.model.explanation.terminal import show
 
     if text == "-":
         text = sys.stdin.read().removesuffix("\n")

@@ -19,8 +19,8 @@ def inspect(
     as_json: JsonOption = False,
 ) -> None:
     """Show a model's card, its selected features and its tree."""
-    from sail.explanation.inspection import inspection, inspection_tables
-    from sail.explanation.terminal import show
+    from sail.model.explanation.terminal import show
+    from sail.reports.inspection import inspection, inspection_tables
 
     found = inspection(load_model(model, task))
     if as_json:

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from sail.atomic import check_writable
+from sail._core.atomic import check_writable
+from sail._core.errors import SailError
 from sail.cli._options import EncodingOption, Files, LabelColumnOption, TextColumnOption
 from sail.cli._progress import progress
-from sail.errors import SailError
 
 if TYPE_CHECKING:
-    from sail.lexicon.corpus import Corpus
+    from sail.lexicon.build.corpus import Corpus
     from sail.lexicon.lexicon import Lexicon
 
 app = Typer(no_args_is_help=True, help="Build a lexicon from your texts, or convert one.")
@@ -47,7 +47,7 @@ def expand(
     encoding: EncodingOption = None,
 ) -> None:
     """Make a lexicon for your domain from a few dozen seeds and a few thousand texts."""
-    from sail.lexicon.domain import domain_lexicon
+    from sail.lexicon.build.domain import domain_lexicon
     from sail.lexicon.readers import read_lexicon
 
     _check(output, [*files, seeds])
@@ -85,12 +85,12 @@ def emotiword(
 ) -> None:
     """Expand hundreds of rated words over a large corpus, by the paper's method."""
     from sail.files.labelled import read_labelled
-    from sail.lexicon import adaptation
-    from sail.lexicon import emotiword as method
-    from sail.lexicon.corpus import Corpus
-    from sail.lexicon.definitions import read_wordnet, with_definitions
+    from sail.lexicon.build import adaptation
+    from sail.lexicon.build import emotiword as method
+    from sail.lexicon.build.corpus import Corpus
+    from sail.lexicon.build.definitions import read_wordnet, with_definitions
+    from sail.lexicon.build.vectors import train_vectors
     from sail.lexicon.readers import read_lexicon
-    from sail.lexicon.vectors import train_vectors
 
     if keywords and not adapt:
         raise SailError("--keywords needs labelled texts: give them with --adapt.")
@@ -136,7 +136,7 @@ def pmi(
     encoding: EncodingOption = None,
 ) -> None:
     """Rate terms by the emoji, emoticons or hashtags of the texts that they are in."""
-    from sail.lexicon.pmi import pmi_lexicon
+    from sail.lexicon.build.pmi import pmi_lexicon
 
     _check(output, files)
     corpus = _corpus(files, text_column, encoding)
@@ -179,7 +179,7 @@ def _check(output: Path | None, inputs: Iterable[Path]) -> None:
 
 def _corpus(files: list[Path], text_column: str | None, encoding: str | None) -> "Corpus":
     from sail.files.reader import read_texts
-    from sail.lexicon.corpus import Corpus
+    from sail.lexicon.build.corpus import Corpus
 
     with progress("Reading"):
         return Corpus.of_batches(read_texts(files, text_column, encoding))

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from typer import Option
 
+from sail._core.errors import SailError
 from sail.cli import _options as shared
 from sail.cli.strength import DataOption, PresetOption, RuleOption, load_lists
-from sail.errors import SailError
 
 
 def optimise(

@@ -7,7 +7,8 @@ from typing import Annotated
 
 from typer import Option
 
-from sail.atomic import check_writable
+from sail._core.atomic import check_writable
+from sail._core.errors import SailError
 from sail.cli._options import (
     EncodingOption,
     Files,
@@ -21,7 +22,6 @@ from sail.cli._options import (
     WordsOption,
 )
 from sail.cli._progress import progress
-from sail.errors import SailError
 
 
 class RecipeName(StrEnum):
@@ -64,7 +64,7 @@ def train(
     encoding: EncodingOption = None,
 ) -> None:
     """Train a model on labelled texts."""
-    from sail.classifier import SailClassifier
+    from sail.estimators import SailClassifier
     from sail.evaluation.estimate import estimate
     from sail.files.labelled import read_labelled
     from sail.files.terms import read_scores
@@ -96,7 +96,7 @@ def train(
 
 def _check_output(output: Path) -> None:
     """A model replaces only a model, never someone's data."""
-    from sail.archive import is_saved
+    from sail._core.archive import is_saved
 
     check_writable(output)
     if (

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sail.arrays import Ints
+from sail._core.arrays import Ints
 from sail.evaluation.answers import check_labels, select
 from sail.evaluation.crossvalidation import splits
 from sail.evaluation.scores import Difference, Scores, compare, score

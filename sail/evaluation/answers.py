@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sail.arrays import Bools, Floats, Ints
-from sail.errors import SailError
-from sail.explanation.explanation import Explanation
+from sail._core.arrays import Bools, Floats, Ints
+from sail._core.errors import SailError
 from sail.files.cells import POLARITIES, spelling
+from sail.model.explanation.explanation import Explanation
 from sail.text.batch import Texts, as_batch
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sail.arrays import Floats, Ints
+from sail._core.arrays import Floats, Ints
 
 BINS = 10
 

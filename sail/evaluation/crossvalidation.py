@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import clone
 
-from sail.arrays import Ints
-from sail.classifier import SailClassifier
-from sail.errors import SailError
+from sail._core.arrays import Ints
+from sail._core.errors import SailError
+from sail.estimators import SailClassifier
 from sail.evaluation.answers import Judge, select
 from sail.text.batch import Texts, as_batch
 from sail.training.folds import folds

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sail.arrays import Ints
-from sail.classifier import SailClassifier
-from sail.errors import SailError
+from sail._core.arrays import Ints
+from sail._core.errors import SailError
+from sail.estimators import SailClassifier
 from sail.evaluation.answers import select
 from sail.evaluation.crossvalidation import cross_validate
 from sail.evaluation.scores import score

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sail.arrays import Bools, Ints
-from sail.errors import SailError
+from sail._core.arrays import Bools, Ints
+from sail._core.errors import SailError
+from sail.analysis.shares import Shares, class_shares
 from sail.evaluation.answers import Answers, check_labels
 from sail.evaluation.calibration import Calibration, calibration
 from sail.evaluation.scores import Difference, Scores, compare, score
-from sail.evaluation.shares import Shares, class_shares
 
 MAX_SLICES = 500
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sail.arrays import Floats
+from sail._core.arrays import Floats
 
 HITS, ACTUAL, PREDICTED = range(3)
 TITLES = {

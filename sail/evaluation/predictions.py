@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from sail.atomic import replacing
-from sail.errors import SailError
+from sail._core.atomic import replacing
+from sail._core.errors import SailError
 from sail.files.arrow import as_text
 from sail.files.cells import ANSWERS, POLARITIES, is_value, spelling
 from sail.files.labelled import read_table

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sail.arrays import Floats, Ints
-from sail.errors import SailError
+from sail._core.arrays import Floats, Ints
+from sail._core.errors import SailError
 from sail.evaluation.measures import ACTUAL, HITS, PREDICTED, f1, measures, precision, recall
 
 RESAMPLES = 2000

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from sail.features import characters, strength
 from sail.features.feature import (
     ALL,
     FROM_HASHTAG,
@@ -16,8 +15,9 @@ from sail.features.feature import (
     Span,
     Statistic,
 )
-from sail.features.rater import Rater
-from sail.lexicon.rating import Rating
+from sail.scorers import characters, strength
+from sail.scorers.base import Rating
+from sail.scorers.tokens import Rater
 
 PAPER_SPANS = (Span.WHOLE, Span.PREFIX_2, Span.SUFFIX_2, Span.PREFIX_3, Span.SUFFIX_3)
 PHRASE_SPANS = (Span.TARGET, Span.WHOLE)

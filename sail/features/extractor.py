@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from sail.archive import Packed
+from sail._core.archive import Packed
 from sail.features.feature import TAG_SELECTORS, Feature, Span, TextFeature
-from sail.features.rater import Rated, Rater
 from sail.features.statistics import Measured, Plan
+from sail.scorers.tokens import Rated, Rater
 
 if TYPE_CHECKING:
     from sail.features.similarity.anchors import Similarity

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-from sail.lexicon.rating import Rating
+from sail.scorers.base import Rating
 from sail.text.tokens import TAGS, Flag, Kind
 
 # A token's marks have one bit for its tag, one for its kind and one for each of its flags.

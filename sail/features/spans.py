@@ -6,10 +6,10 @@ Each rule gives the first token of the second part, or the text's end if it find
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sail.arrays import Floats, Ints, Records
-from sail.errors import SailError
+from sail._core.arrays import Floats, Ints, Records
+from sail._core.errors import SailError
+from sail._core.kernel import step
 from sail.features.feature import Span
-from sail.kernel import step
 from sail.text.batch import Batch
 from sail.text.keys import Key
 from sail.text.tokens import Flag, Kind, Tokens

@@ -5,7 +5,8 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from sail.arrays import Floats, Ints, Keys, Records
+from sail._core.arrays import Floats, Ints, Keys, Records
+from sail._core.kernel import as_index, kernel, step
 from sail.features.feature import (
     FLAG_SHIFT,
     KIND_SHIFT,
@@ -16,9 +17,8 @@ from sail.features.feature import (
     Span,
     Statistic,
 )
-from sail.features.rater import Rated, Rater
 from sail.features.spans import cut_after
-from sail.kernel import as_index, kernel, step
+from sail.scorers.tokens import Rated, Rater
 from sail.text.preprocess import term_keys
 from sail.text.tokens import Kind
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sail.arrays import Bools, Floats, Ints
+from sail._core.arrays import Bools, Floats, Ints
 from sail.features.feature import Feature, Measure, Span, Statistic
-from sail.features.rater import Rated, Rater
 from sail.features.statistics import Plan
+from sail.scorers.tokens import Rated, Rater
 from sail.text.batch import Batch
 from sail.text.keys import MISSING
 from sail.text.preprocess import preprocess

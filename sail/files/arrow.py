@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sail.arrays import Bools
+from sail._core.arrays import Bools
 
 
 def is_list(kind: pa.DataType) -> bool:

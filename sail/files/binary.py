@@ -9,7 +9,7 @@ from typing import IO, Any
 
 import pyarrow as pa
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 from sail.files.delimited import as_table, without_non_rows
 from sail.files.header import SAMPLE_ROWS, find_header, width_of
 from sail.files.limits import BLOCK_BYTES, check_columns, check_ratio

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 from sail.files.job import Job
 from sail.files.names import TEXT, choose
 from sail.files.parts import Part

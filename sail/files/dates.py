@@ -5,7 +5,7 @@ import re
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 from sail.files.arrow import as_text, lookup
 from sail.files.names import DATE, matching, named
 from sail.files.posts import NESTED_DATES, first_of

@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 from sail.files.limits import check_record
 from sail.files.rows import Tally
 from sail.files.sources import CutShortError

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from sail.arrays import Floats
+from sail._core.arrays import Floats
 from sail.files.arrow import strings
 from sail.files.reader import read_rows
 from sail.files.rows import Reading, Rows, Tally

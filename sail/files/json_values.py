@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 from sail.files.decoding import NOT_UTF8, UNDECODED
 from sail.files.limits import MAX_DEPTH, check_record
 from sail.files.rows import Tally

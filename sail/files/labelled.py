@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from sail.arrays import Ints
-from sail.errors import SailError
+from sail._core.arrays import Ints
+from sail._core.errors import SailError
 from sail.files.arrow import as_text, lookup
 from sail.files.header import SENTIMENT140
 from sail.files.labels import SENTIMENT140_CODES, class_names

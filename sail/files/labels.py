@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 from sail.files.cells import ANSWERS, POLARITIES, number, spelling
 from sail.files.names import listed
 

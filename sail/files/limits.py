@@ -1,6 +1,6 @@
 """How much sail reads at a time, and the sizes beyond which it refuses."""
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 
 BLOCK_BYTES = 2 << 20
 MAX_RECORD_BYTES = 64 << 20

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 
 
 class Role(NamedTuple):

@@ -13,8 +13,8 @@ from typing import IO, Any
 
 import pyarrow as pa
 
-from sail.atomic import replacing
-from sail.errors import SailError
+from sail._core.atomic import replacing
+from sail._core.errors import SailError
 from sail.files import spool, writers
 from sail.files.limits import check_columns
 from sail.files.rows import Rows

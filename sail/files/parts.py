@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from sail.atomic import replacing
+from sail._core.atomic import replacing
 from sail.files.sources import STDIN, Source, plain_name
 
 Notes = list[tuple[int, str]]

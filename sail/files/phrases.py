@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pyarrow as pa
 
-from sail.arrays import Ints
-from sail.errors import SailError
+from sail._core.arrays import Ints
+from sail._core.errors import SailError
 from sail.files.arrow import as_text
 from sail.files.cells import number
 from sail.files.names import key, listed

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sail.arrays import Bools
+from sail._core.arrays import Bools
 from sail.files.arrow import as_text, child, is_list, joined, lookup, mask, raw_bytes, rewrite
 from sail.files.names import ID, TEXT, choose, key, matching
 from sail.files.rows import Block

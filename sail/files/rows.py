@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from sail.arrays import Ints
+from sail._core.arrays import Ints
 
 MAX_REPORTS = 1_000
 

@@ -18,7 +18,7 @@ from typing import IO, Any, NamedTuple
 
 import pyarrow as pa
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 from sail.files.limits import BLOCK_BYTES, check_ratio
 
 JSON = (".json", ".jsonl", ".ndjson", ".js")

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 from sail.files import spool
 from sail.files.job import Job
 from sail.files.output import SPOOL, check_not_input, writing

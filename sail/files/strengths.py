@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sail.arrays import Floats
-from sail.errors import SailError
+from sail._core.arrays import Floats
+from sail._core.errors import SailError
 from sail.files.arrow import as_text
 from sail.files.cells import number
 from sail.files.names import Role, choose

@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 from sail.files.binary import sheets
 from sail.files.cells import number
 from sail.files.decoding import as_utf8, whole_lines

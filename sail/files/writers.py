@@ -10,7 +10,7 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 from sail.files.arrow import as_json, as_text, flat, is_list, joined, json_string, raw_bytes
 from sail.files.names import TEXT, matching
 from sail.files.rows import Rows

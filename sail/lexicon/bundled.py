@@ -1,7 +1,7 @@
 """The lexica that ship with sail. ``scripts/lexica/build.py`` makes them."""
 
-from sail import archive
-from sail.bundled import LEXICA
+from sail._core import archive
+from sail._core.bundled import LEXICA
 from sail.lexicon.lexicon import Lexicon
 from sail.lexicon.packing import unpack_lexicon
 

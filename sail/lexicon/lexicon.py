@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-from sail.arrays import Floats, Ints
+from sail._core.arrays import Floats, Ints
 
 SUBWORD_SIZES = (3, 4, 5)
 

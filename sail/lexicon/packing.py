@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sail.archive import Packed, checked
-from sail.arrays import Bytes
+from sail._core.archive import Packed, checked
+from sail._core.arrays import Bytes
 from sail.lexicon.lexicon import Condition, Lexicon
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 from sail.files.cells import number
 from sail.files.terms import Cells
 from sail.lexicon.lexicon import Condition, Lexicon

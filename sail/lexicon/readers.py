@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from sail.arrays import Bools
-from sail.errors import SailError
+from sail._core.arrays import Bools
+from sail._core.errors import SailError
 from sail.files.decoding import as_utf8
 from sail.files.rows import Tally
 from sail.files.sources import SHEETS, Source, find_sources, plain_name

@@ -14,8 +14,8 @@ from pathlib import Path
 
 import numpy as np
 
-from sail.atomic import replacing
-from sail.errors import SailError
+from sail._core.atomic import replacing
+from sail._core.errors import SailError
 from sail.files.cells import number
 from sail.files.terms import Cells
 from sail.lexicon.lexicon import Condition, Lexicon

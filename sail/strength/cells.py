@@ -4,7 +4,7 @@ import csv
 import re
 from pathlib import Path
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 from sail.files.cells import number
 
 MAX_FILE_BYTES = 20 << 20

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from sail.archive import Packed
-from sail.atomic import replacing
-from sail.errors import SailError
+from sail._core.archive import Packed
+from sail._core.atomic import replacing
+from sail._core.errors import SailError
 from sail.files.cells import number
 from sail.strength.cells import read_pairs, read_words
 

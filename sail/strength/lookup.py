@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sail.arrays import Ints, Keys, Record, Records
-from sail.kernel import as_index, as_int, kernel, step
+from sail._core.arrays import Ints, Keys, Record, Records
+from sail._core.kernel import as_index, as_int, kernel, step
 from sail.strength.spelling import MAX_LETTERS, correct
 from sail.strength.words import WORD, Role, Words
 from sail.text.characters import CAPITAL, CODE, Chars

@@ -10,10 +10,10 @@ from numbers import Real
 
 import numpy as np
 
-from sail.archive import Packed
-from sail.arrays import Floats, Ints
-from sail.bundled import LEXICA
-from sail.errors import SailError
+from sail._core.archive import Packed
+from sail._core.arrays import Floats, Ints
+from sail._core.bundled import LEXICA
+from sail._core.errors import SailError
 from sail.strength.lists import MAX_VALENCE, RATED, WordLists, strength_of
 from sail.strength.lookup import look_up
 from sail.strength.rules import PRESETS, Rules

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sail.arrays import Floats, Ints, Records
-from sail.errors import SailError
-from sail.kernel import kernel, step
+from sail._core.arrays import Floats, Ints, Records
+from sail._core.errors import SailError
+from sail._core.kernel import kernel, step
 from sail.strength.lists import MAX_VALENCE
 from sail.strength.model import StrengthModel
 from sail.strength.scoring import HALF, rate, rate_text, rounded

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from sail.arrays import Records
-from sail.errors import SailError
+from sail._core.arrays import Records
+from sail._core.errors import SailError
 from sail.files.cells import number
 
 MAX_AMOUNT = 10

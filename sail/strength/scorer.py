@@ -8,8 +8,8 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils import Tags, check_random_state
 
-from sail.arrays import Floats, Ints
-from sail.errors import SailError
+from sail._core.arrays import Floats, Ints
+from sail._core.errors import SailError
 from sail.strength.measures import Agreement, agreements
 from sail.strength.model import StrengthModel, on_scale
 from sail.strength.optimiser import Corpus, as_sizes, optimise, search_for

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from sail.arrays import Floats, Ints, Record, Records
-from sail.kernel import as_index, kernel, step
+from sail._core.arrays import Floats, Ints, Record, Records
+from sail._core.kernel import as_index, kernel, step
 from sail.strength.lists import MAX_VALENCE
 from sail.strength.words import Applied, Role, Words
 from sail.text.keys import MISSING

@@ -1,7 +1,7 @@
 """The paper's three corrections for repeated letters: hellllloooo, niice and nnice."""
 
-from sail.arrays import Record
-from sail.kernel import step
+from sail._core.arrays import Record
+from sail._core.kernel import step
 from sail.text.characters import CODE, Chars
 from sail.text.keys import EMPTY_KEY, MISSING, Index, Key, extend, find, finish
 

@@ -8,7 +8,7 @@ from itertools import groupby, product
 
 import numpy as np
 
-from sail.arrays import Floats, Ints, Keys, Records
+from sail._core.arrays import Floats, Ints, Keys, Records
 from sail.strength.lists import RATED, WordLists
 from sail.strength.lookup import (
     CASE_MARK,

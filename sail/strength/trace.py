@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from sail.arrays import Floats
+from sail._core.arrays import Floats
 from sail.strength.lists import MAX_VALENCE, strength_of
 from sail.strength.lookup import MEANINGS
 from sail.strength.rules import Rules

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sail.arrays import Ints, Records
+from sail._core.arrays import Ints, Records
 
 
 class Role(IntEnum):

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sail.arrays import Bytes, Ints
-from sail.errors import SailError
+from sail._core.arrays import Bytes, Ints
+from sail._core.errors import SailError
 
 MAX_TEXT_BYTES = 1_000_000
 CHUNK_BYTES = 1 << 18  # enough to outweigh the Python around the kernels, and no more

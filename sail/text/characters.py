@@ -9,8 +9,8 @@ from html.entities import name2codepoint
 
 import numpy as np
 
-from sail.arrays import Bytes, Ints
-from sail.kernel import as_index, as_int, step
+from sail._core.arrays import Bytes, Ints
+from sail._core.kernel import as_index, as_int, step
 
 Chars = Ints
 

@@ -3,8 +3,8 @@
 import re
 from itertools import count
 
-from sail.arrays import Record
-from sail.kernel import step
+from sail._core.arrays import Record
+from sail._core.kernel import step
 from sail.text.characters import CODE, Chars, Class, class_of
 from sail.text.keys import EMPTY_KEY, MISSING, Key, extend, find, finish
 from sail.text.vocabulary import NAT, Vocabulary

@@ -5,8 +5,8 @@ from itertools import product
 
 import numpy as np
 
-from sail.arrays import Ints
-from sail.kernel import step
+from sail._core.arrays import Ints
+from sail._core.kernel import step
 from sail.text.characters import CODE, Chars, Class, class_of, in_word, is_gap
 
 OPEN, CLOSE, UNDERSCORE = b"()_"

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sail.arrays import Ints, Keys, Records
-from sail.kernel import kernel
+from sail._core.arrays import Ints, Keys, Records
+from sail._core.kernel import kernel
 from sail.text.batch import Batch, as_batch
 from sail.text.keys import EMPTY_KEY, Key, pair
 from sail.text.tokenizer import scan

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sail.arrays import Ints, Keys
+from sail._core.arrays import Ints, Keys
 from sail.text.characters import CLASS_SHIFT, CODE, Class
 from sail.text.elongation import respelled
 from sail.text.tokens import LINK_FORM, MENTION_FORM, Flag, Kind, Tokens

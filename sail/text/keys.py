@@ -5,9 +5,9 @@ Saved models hold keys in place of words, so these functions are part of the fil
 
 import numpy as np
 
-from sail.arrays import Bytes, Ints, Keys
-from sail.errors import SailError
-from sail.kernel import as_int, kernel, prefetch, step
+from sail._core.arrays import Bytes, Ints, Keys
+from sail._core.errors import SailError
+from sail._core.kernel import as_int, kernel, prefetch, step
 
 Key = np.uint64
 Index = Keys  # open addressing: a slot holds a key's high bits above its row number plus one

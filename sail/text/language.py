@@ -6,10 +6,10 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from sail import archive
-from sail.archive import Packed, checked
-from sail.arrays import Bools, Ints, Keys
-from sail.bundled import LEXICA
+from sail._core import archive
+from sail._core.archive import Packed, checked
+from sail._core.arrays import Bools, Ints, Keys
+from sail._core.bundled import LEXICA
 from sail.text.batch import as_batch
 from sail.text.hashtags import Splitter
 from sail.text.keys import Index, build_index

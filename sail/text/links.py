@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sail.kernel import step
+from sail._core.kernel import step
 from sail.text.characters import CODE, Chars, in_word, is_gap
 
 DOT, AT, COLON, SLASH, HYPHEN, UNDERSCORE, EQUALS, QUOTE, A = b'.@:/-_="a'

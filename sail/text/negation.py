@@ -1,7 +1,7 @@
 """Negation scope: from a negator to the end of its clause (Potts 2011)."""
 
-from sail.arrays import Bytes, Ints, Record, Records
-from sail.kernel import kernel, step
+from sail._core.arrays import Bytes, Ints, Record, Records
+from sail._core.kernel import kernel, step
 from sail.text.characters import CODE, Chars
 from sail.text.keys import MISSING, Index, find, pair
 from sail.text.tokens import Flag, Kind

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sail.archive import Packed, checked
-from sail.arrays import Ints, Keys, Records
-from sail.kernel import as_index, step
+from sail._core.archive import Packed, checked
+from sail._core.arrays import Ints, Keys, Records
+from sail._core.kernel import as_index, step
 from sail.text.keys import (
     MISSING,
     Index,

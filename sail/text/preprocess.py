@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from sail.arrays import Keys
-from sail.errors import SailError
+from sail._core.arrays import Keys
+from sail._core.errors import SailError
 from sail.text.batch import Batch, Texts, as_batch
 from sail.text.forms import normal_forms, number_keys
 from sail.text.language import Language, english

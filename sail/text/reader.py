@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from sail.arrays import Bytes, Ints, Records
-from sail.kernel import kernel
+from sail._core.arrays import Bytes, Ints, Records
+from sail._core.kernel import kernel
 from sail.text.batch import Batch
 from sail.text.characters import Chars, decode
 from sail.text.emoticons import Trie

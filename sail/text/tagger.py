@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sail.archive import Packed, checked
-from sail.arrays import Ints, Record, Records
-from sail.kernel import as_index, as_int, kernel, step
+from sail._core.archive import Packed, checked
+from sail._core.arrays import Ints, Record, Records
+from sail._core.kernel import as_index, as_int, kernel, step
 from sail.text.characters import CODE, Chars
 from sail.text.keys import EMPTY_KEY, Key, extend, finish
 from sail.text.tokens import TAGS, Flag, Kind

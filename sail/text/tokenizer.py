@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sail.arrays import Bytes, Ints, Records
-from sail.bundled import LEXICA
-from sail.errors import SailError
-from sail.kernel import as_index, kernel, step
+from sail._core.arrays import Bytes, Ints, Records
+from sail._core.bundled import LEXICA
+from sail._core.errors import SailError
+from sail._core.kernel import as_index, kernel, step
 from sail.text.batch import Batch, as_batch
 from sail.text.characters import CODE, Chars, Class, class_of, decode, in_word, is_gap
 from sail.text.emoticons import Trie, bracketed_face_end, build_trie, listed_emoticon_end

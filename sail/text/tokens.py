@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sail.arrays import Ints, Record, Records
-from sail.kernel import as_index, step
+from sail._core.arrays import Ints, Record, Records
+from sail._core.kernel import as_index, step
 from sail.text.characters import CAPITAL, CLASS_SHIFT, CODE, Chars, Class, class_of
 from sail.text.keys import EMPTY_KEY, MISSING, Key, extend, finish
 

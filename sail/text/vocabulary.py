@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sail.archive import Packed, checked
-from sail.arrays import Bools, Bytes, Floats, Ints, Keys
+from sail._core.archive import Packed, checked
+from sail._core.arrays import Bools, Bytes, Floats, Ints, Keys
 from sail.text.keys import MISSING, Index, build_index, rows_of
 
 NAT = 10  # a cost is a negative log probability, and is kept in tenths of a nat to fit a byte

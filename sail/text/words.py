@@ -1,7 +1,7 @@
 """From tokens as typed to words: looked up, respelled, and cut out of hashtags and compounds."""
 
-from sail.arrays import Ints, Record, Records
-from sail.kernel import as_int, step
+from sail._core.arrays import Ints, Record, Records
+from sail._core.kernel import as_int, step
 from sail.text.characters import CODE, Chars, Class, class_of
 from sail.text.elongation import respell
 from sail.text.hashtags import Splitter, split_run

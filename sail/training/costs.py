@@ -5,9 +5,9 @@ from collections.abc import Callable, Hashable, Sequence
 import numpy as np
 from scipy import sparse
 
-from sail.arrays import Floats
+from sail._core.arrays import Floats
 from sail.features.feature import TAG_SELECTORS, Feature, Measure, Span, TextFeature
-from sail.features.rater import Rater
+from sail.scorers.tokens import Rater
 
 # Rough nanoseconds a tweet, from the stage timings of scripts/benchmark. Each is paid once.
 SOURCES = {"context": 0, "ngrams": 0, "table": 600, "characters": 120, "strength": 700}

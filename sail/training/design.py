@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from sail.arrays import Floats, Ints, Keys
-from sail.features.rater import Rater
-from sail.lexicon.context import ContextLexicon
-from sail.lexicon.ngrams import KEYS_PER_TOKEN, ngram_keys
+from sail._core.arrays import Floats, Ints, Keys
+from sail.scorers.network import ContextLexicon
+from sail.scorers.ngrams import KEYS_PER_TOKEN, ngram_keys
+from sail.scorers.tokens import Rater
 from sail.training.examples import Examples
 from sail.training.regression import Columns
 

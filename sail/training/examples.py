@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sail.arrays import Ints
-from sail.errors import SailError
+from sail._core.arrays import Ints
+from sail._core.errors import SailError
 from sail.features.spans import checked_targets
 from sail.text.batch import Batch, Texts, as_batch
 from sail.training.folds import deal, units

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from sail.arrays import Ints
-from sail.errors import SailError
+from sail._core.arrays import Ints
+from sail._core.errors import SailError
 from sail.text.batch import Batch, Texts, as_batch
 from sail.text.fingerprint import fingerprints
 

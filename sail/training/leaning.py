@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import log_softmax
 
-from sail.arrays import Floats, Ints
-from sail.learn.forest import Forest
-from sail.learn.growing import grow_forest
-from sail.learn.nodes import Leaf, Node, Split
-from sail.predictor import Predictor
+from sail._core.arrays import Floats, Ints
+from sail.model.predictor import Predictor
+from sail.nbtree.forest import Forest
+from sail.nbtree.growing import grow_forest
+from sail.nbtree.nodes import Leaf, Node, Split
 from sail.training.pool import Pool
 
 SHARES = np.linspace(0, 1, 11)

@@ -12,11 +12,11 @@ from typing import NamedTuple, Self, cast
 import numpy as np
 from sklearn.utils.class_weight import compute_sample_weight
 
-from sail.arrays import Bools, Floats, Ints
-from sail.features.rater import Rater
-from sail.lexicon.context import ContextLexicon
-from sail.lexicon.ngrams import MAX_WEIGHT, NgramWeights
-from sail.lexicon.rating import Rating, Source
+from sail._core.arrays import Bools, Floats, Ints
+from sail.scorers.base import Rating, Source
+from sail.scorers.network import ContextLexicon
+from sail.scorers.ngrams import MAX_WEIGHT, NgramWeights
+from sail.scorers.tokens import Rater
 from sail.text.tokens import Tokens
 from sail.training.design import Design, design_of
 from sail.training.examples import Examples

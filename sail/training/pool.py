@@ -6,16 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
-from sail.arrays import Bytes, Floats, Ints
-from sail.errors import SailError
+from sail._core.arrays import Bytes, Floats, Ints
+from sail._core.errors import SailError
 from sail.features.candidates import candidates
 from sail.features.extractor import Extractor
 from sail.features.feature import Feature, Measure, Span, Statistic, TextFeature
-from sail.features.rater import Rated
 from sail.features.similarity import screening
 from sail.features.similarity.anchors import Similarity
-from sail.learn.bins import bin_columns
-from sail.lexicon.context import TAUGHT
+from sail.nbtree.bins import bin_columns
+from sail.scorers.network import TAUGHT
+from sail.scorers.tokens import Rated
 from sail.training.examples import Examples
 from sail.training.learned import Learned, learn_lexicon
 from sail.training.recipe import Settings

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 from sail.features.candidates import AROUND_PHRASE, FOUND_SPANS, PAPER_SPANS, PHRASE_SPANS
 from sail.features.feature import Span
 from sail.lexicon.lexicon import Lexicon
-from sail.model import TASKS
+from sail.model.model import TASKS
 
 Path = str | os.PathLike[str]
 

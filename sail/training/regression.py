@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize, sparse
 
-from sail.arrays import Floats, Ints
-from sail.learn.forest import softmax
+from sail._core.arrays import Floats, Ints
+from sail.nbtree.forest import softmax
 
 _CURVATURE = 0.01  # of a row's loss; understated, since correlated words share theirs
 _MAX_STEPS = 60  # noisy labels need about 40; past this, only near-certain rows still move

@@ -5,17 +5,17 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sail.errors import SailError
-from sail.features.characters import Characters
-from sail.features.rater import Rater
-from sail.features.strength import Strengths
+from sail._core.errors import SailError
 from sail.lexicon.bundled import bundled_lexica
-from sail.lexicon.context import TAUGHT, VALENCE, taught
 from sail.lexicon.lexicon import Lexicon
-from sail.lexicon.rating import Source
 from sail.lexicon.readers import read_lexicon
-from sail.lexicon.table import RatingTable
 from sail.model import Model, load
+from sail.scorers.base import Source
+from sail.scorers.characters import Characters
+from sail.scorers.network import TAUGHT, VALENCE, taught
+from sail.scorers.strength import Strengths
+from sail.scorers.table import RatingTable
+from sail.scorers.tokens import Rater
 from sail.strength.model import StrengthModel
 from sail.text.language import english
 from sail.text.tokenizer import scan
@@ -40,7 +40,7 @@ def gather(examples: Examples, settings: Settings) -> Gathered:
     vectors = None
     if settings.recipe.published:
         from sail.features.similarity.sts import training_sets
-        from sail.lexicon.paper import paper_resources
+        from sail.lexicon.build.paper import paper_resources
 
         resources = Path(settings.resources or "")
         if settings.task != "phrase":

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sail.arrays import Floats, Ints
-from sail.errors import SailError
-from sail.learn.cfs import forward_cfs
-from sail.learn.forest import softmax
-from sail.learn.growing import grow_forest
-from sail.learn.rows import balanced
-from sail.learn.stepwise import select_weighted
+from sail._core.arrays import Floats, Ints
+from sail._core.errors import SailError
 from sail.model import Model
-from sail.predictor import Predictor
+from sail.model.predictor import Predictor
+from sail.nbtree.cfs import forward_cfs
+from sail.nbtree.forest import softmax
+from sail.nbtree.growing import grow_forest
+from sail.nbtree.rows import balanced
+from sail.nbtree.stepwise import select_weighted
 from sail.text.batch import Texts
 from sail.text.fingerprint import fingerprints
 from sail.training.card import model_card

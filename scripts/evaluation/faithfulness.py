@@ -9,8 +9,8 @@ import time
 import numpy as np
 
 import sail
-from sail.explanation.explanation import Explanation
-from sail.explanation.parts import Piece
+from sail.model.explanation.explanation import Explanation
+from sail.model.explanation.parts import Piece
 from scripts import corpora
 
 TEXTS = 2000

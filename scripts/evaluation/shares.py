@@ -8,7 +8,7 @@ import sys
 import numpy as np
 
 import sail
-from sail.evaluation.shares import class_shares
+from sail.analysis.shares import class_shares
 from scripts import corpora
 
 SETS = ("Twitter2013", "Twitter2014", "Twitter2017", "SMS2013", "LiveJournal2014")

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 import sail
-from sail import archive
+from sail._core import archive
 from sail.text.keys import build_index
 from sail.text.language import ENGLISH, Language, english
 from sail.text.phrases import Phrases

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sail.arrays import Bools, Bytes, Floats, Ints
+from sail._core.arrays import Bools, Bytes, Floats, Ints
 from sail.text.batch import as_batch
 from sail.text.hashtags import EDGE, LENGTHS, N_LETTERS, Splitter, letter_of
 from sail.text.keys import MISSING

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sail.arrays import Bools, Floats, Ints, Records
-from sail.kernel import kernel
+from sail._core.arrays import Bools, Floats, Ints, Records
+from sail._core.kernel import kernel
 from sail.text.batch import as_batch
 from sail.text.characters import Chars
 from sail.text.keys import MISSING

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sail.arrays import Ints
+from sail._core.arrays import Ints
 from sail.text.batch import as_batch
 from sail.text.forms import normal_forms, number_keys
 from sail.text.tokenizer import scan

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 import wordfreq
 
-from sail.arrays import Bools, Bytes, Floats
+from sail._core.arrays import Bools, Bytes, Floats
 from sail.text.batch import as_batch
 from sail.text.forms import normal_forms
 from sail.text.keys import build_index, rows_of

@@ -6,7 +6,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from sail.arrays import Floats
+from sail._core.arrays import Floats
 from sail.text.keys import MISSING
 from sail.text.tokens import Kind
 from sail.text.vocabulary import Vocabulary

@@ -5,10 +5,10 @@ No lexicon of ratings but the nine training folds of ANEW reaches an estimate.
 
 from gensim.models import KeyedVectors
 
-from sail.lexicon.definitions import with_definitions
-from sail.lexicon.emotiword import cross_validate
-from sail.lexicon.paper import N_BIGRAMS, Builder
-from sail.lexicon.vectors import train_vectors
+from sail.lexicon.build.definitions import with_definitions
+from sail.lexicon.build.emotiword import cross_validate
+from sail.lexicon.build.paper import N_BIGRAMS, Builder
+from sail.lexicon.build.vectors import train_vectors
 from scripts import corpora
 
 

@@ -9,17 +9,17 @@ from dataclasses import replace
 import numpy as np
 from gensim.models import KeyedVectors
 
-from sail import archive
-from sail.arrays import Bools
+from sail._core import archive
+from sail._core.arrays import Bools
 from sail.lexicon import bundled
-from sail.lexicon.definitions import read_wordnet, with_definitions
-from sail.lexicon.emotiword import fit_equation, sharpened
+from sail.lexicon.build.definitions import read_wordnet, with_definitions
+from sail.lexicon.build.emotiword import fit_equation, sharpened
+from sail.lexicon.build.pmi import pmi_lexicon
+from sail.lexicon.build.subwords import with_subwords
+from sail.lexicon.build.vectors import embed, find_terms, keyed, pack_vectors
 from sail.lexicon.lexicon import Lexicon
 from sail.lexicon.packing import pack_lexicon
-from sail.lexicon.pmi import pmi_lexicon
 from sail.lexicon.readers import read_lexicon
-from sail.lexicon.subwords import with_subwords
-from sail.lexicon.vectors import embed, find_terms, keyed, pack_vectors
 from sail.text.keys import MISSING
 from sail.text.preprocess import term_keys
 from scripts.corpora import DATA

@@ -7,13 +7,13 @@ Spearman's correlation between a text's label and the sum of its listed words' r
 import numpy as np
 from scipy.stats import spearmanr
 
+from sail.lexicon.build.corpus import Corpus
+from sail.lexicon.build.domain import domain_lexicon
+from sail.lexicon.build.emotiword import expand, rated_words
+from sail.lexicon.build.vectors import find_terms, train_vectors
 from sail.lexicon.bundled import valence_lexicon
-from sail.lexicon.corpus import Corpus
-from sail.lexicon.domain import domain_lexicon
-from sail.lexicon.emotiword import expand, rated_words
 from sail.lexicon.lexicon import Lexicon
 from sail.lexicon.readers import read_lexicon
-from sail.lexicon.vectors import find_terms, train_vectors
 from sail.text.keys import MISSING
 from scripts import corpora
 

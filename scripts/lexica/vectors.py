@@ -2,8 +2,8 @@
 
 from gensim.models import KeyedVectors
 
-from sail.lexicon.corpus import Corpus
-from sail.lexicon.vectors import train_vectors
+from sail.lexicon.build.corpus import Corpus
+from sail.lexicon.build.vectors import train_vectors
 from scripts import corpora
 
 CORPUS = corpora.BUILD / "tweets.corpus"

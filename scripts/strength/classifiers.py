@@ -26,7 +26,7 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC, SVR
 from sklearn.tree import DecisionTreeClassifier
 
-from sail.arrays import Floats, Ints
+from sail._core.arrays import Floats, Ints
 from sail.strength.measures import Agreement, agreement
 from sail.text.preprocess import forms
 from scripts.strength.corpora import rated

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sail.arrays import Floats
+from sail._core.arrays import Floats
 from scripts.corpora import CLASSES, DATA, Labelled
 
 FOLDER = DATA / "sentistrength"

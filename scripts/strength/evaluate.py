@@ -7,7 +7,7 @@ Every fold fits the blend of sources, the rules' amounts and the terms' strength
 
 import numpy as np
 
-from sail.arrays import Ints
+from sail._core.arrays import Ints
 from sail.strength.measures import agreements
 from sail.strength.scoring import rounded
 from scripts.strength.build import learner

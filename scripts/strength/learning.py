@@ -11,7 +11,7 @@ import numpy as np
 from scipy.optimize import least_squares
 from wordfreq import zipf_frequency
 
-from sail.arrays import Floats, Ints
+from sail._core.arrays import Floats, Ints
 from sail.strength.lists import MAX_VALENCE, WordLists
 from sail.strength.model import FOLDER, StrengthModel
 from sail.strength.optimiser import SEARCHES, Corpus, optimise

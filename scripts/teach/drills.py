@@ -12,7 +12,7 @@ from itertools import accumulate
 import numpy as np
 from scipy.special import softmax
 
-from sail.arrays import Floats
+from sail._core.arrays import Floats
 from sail.strength.model import StrengthModel
 from sail.text.batch import as_batch
 from sail.text.language import english

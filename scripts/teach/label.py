@@ -11,7 +11,7 @@ import numpy as np
 from joblib import Parallel, delayed
 from numpy.typing import NDArray
 
-from sail.atomic import replacing
+from sail._core.atomic import replacing
 from scripts.teach.queues import SHARD, SHARDS, folder_of, queue
 
 

@@ -1,6 +1,6 @@
 """Fit the taught lexicon to the teacher's labels: ``python -m scripts.teach.student``.
 
-``Student`` is ``sail.lexicon.context`` in a form that PyTorch can differentiate. Each word's
+``Student`` is ``sail.scorers.network`` in a form that PyTorch can differentiate. Each word's
 vector comes from a small network that reads its description; common words add one of their own.
 """
 
@@ -14,11 +14,11 @@ from sklearn.metrics import f1_score, recall_score
 from torch import Tensor, nn
 from torch.nn import functional
 
-from sail import archive
-from sail.arrays import Floats, Ints
-from sail.lexicon import context
-from sail.lexicon.context import CHANNELS, OPEN_GATE, STYLES, Channels, ContextLexicon, Row
-from sail.lexicon.rating import Rating
+from sail._core import archive
+from sail._core.arrays import Floats, Ints
+from sail.scorers import network
+from sail.scorers.base import Rating
+from sail.scorers.network import CHANNELS, OPEN_GATE, STYLES, Channels, ContextLexicon, Row
 from sail.text.batch import as_batch
 from sail.text.keys import Index, build_index
 from sail.text.language import english
@@ -128,21 +128,21 @@ class Student(nn.Module):
         unit = np.abs(vectors - centre).max(0) / 127
         weights, bias = self.rows.weight.numpy().T, self.rows.bias.numpy()
         weights = np.vstack([weights * unit[:, None], (bias + centre @ weights) / 127])
-        weights = np.rint(weights * STEPS * context.WEIGHT_UNIT)
-        if np.abs(weights).max() > context.MAX_WEIGHT:
+        weights = np.rint(weights * STEPS * network.WEIGHT_UNIT)
+        if np.abs(weights).max() > network.MAX_WEIGHT:
             raise SystemExit("A weight is too large for the lexicon's file: raise the decay.")
         steps = np.pad(np.rint((vectors - centre) / unit), ((0, 0), (0, 1)), constant_values=127)
         styles = STEPS * self.style_rows().numpy()
         channels = Channels(words.keys, steps.astype(np.int8), weights.astype(np.int16), styles)
         outputs = np.array(list(OUTPUTS.values()), np.float32).T
-        ratings = tuple(Rating(context.TAUGHT, name) for name in OUTPUTS)
+        ratings = tuple(Rating(network.TAUGHT, name) for name in OUTPUTS)
         head = self.head.weight.numpy().T @ outputs / STEPS
         return ContextLexicon(channels, ratings, head), self.head.bias.numpy() @ outputs
 
 
 def as_lessons(texts: list[str], targets: Floats, weight: float | Floats, index: Index) -> Lessons:
     chunks = [preprocess(chunk, english(), tags=False) for _, chunk in as_batch(texts).chunks()]
-    found = np.concatenate([context.look_up(tokens, index) for tokens in chunks])
+    found = np.concatenate([network.look_up(tokens, index) for tokens in chunks])
     first = np.concatenate([[0], *(np.diff(tokens.first) for tokens in chunks)]).cumsum()
     return Lessons(found, first, targets, np.full(len(texts), weight), np.zeros(len(texts)))
 
@@ -247,7 +247,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name, default in Plan._field_defaults.items():
         parser.add_argument(f"--{name.replace('_', '-')}", type=type(default), default=default)
-    parser.add_argument("--output", default=context.PATH)
+    parser.add_argument("--output", default=network.PATH)
     options = vars(parser.parse_args())
     output, plan, words = options.pop("output"), Plan(**options), described()
     torch.manual_seed(0)

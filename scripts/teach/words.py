@@ -13,9 +13,9 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.decomposition import PCA
 
-from sail.arrays import Floats, Keys
+from sail._core.arrays import Floats, Keys
+from sail.lexicon.build.vectors import embed, find_terms
 from sail.lexicon.bundled import valence_lexicon
-from sail.lexicon.vectors import embed, find_terms
 from sail.text.batch import as_batch
 from sail.text.keys import MISSING
 from sail.text.language import english

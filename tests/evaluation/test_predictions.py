@@ -1,6 +1,6 @@
 import pytest
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 from sail.evaluation.predictions import read_predictions, write_submission
 
 CLASSES = ["negative", "neutral", "positive"]

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 from sklearn import metrics
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 from sail.evaluation.calibration import calibration
 from sail.evaluation.scores import compare, score
 

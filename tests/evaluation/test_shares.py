@@ -6,10 +6,10 @@ import pyarrow as pa
 import pytest
 from scipy.special import softmax
 
-from sail.errors import SailError
-from sail.evaluation.shares import class_shares
-from sail.evaluation.summary import SAMPLE, Summary
-from sail.evaluation.tally import MAX_GROUPS
+from sail._core.errors import SailError
+from sail.analysis.shares import class_shares
+from sail.analysis.summary import SAMPLE, Summary
+from sail.analysis.tally import MAX_GROUPS
 
 EQUAL = np.full(3, 1 / 3)
 UNEVEN = [0.08, 0.72, 0.2]

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.console import Console
 
-from sail.explanation.colours import colours
-from sail.explanation.explanation import SHOWN, Explanation
-from sail.explanation.parts import Contrast, Piece, Reason
+from sail.model.explanation.colours import colours
+from sail.model.explanation.explanation import SHOWN, Explanation
+from sail.model.explanation.parts import Contrast, Piece, Reason
 from sail.strength.trace import Step, Trace
 
 STEP = Step("bad", 14, 17, "bad", "bad", -2, 1.0, -3.0, ("booster",))

@@ -6,14 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sail.features.candidates import FOUND_SPANS, PAPER_SPANS, candidates
-from sail.features.characters import Characters
 from sail.features.feature import TAG_SELECTORS, Feature, Form, Measure, Span, Statistic
-from sail.features.rater import Rater
 from sail.features.statistics import Plan
-from sail.features.strength import Strengths
 from sail.lexicon.lexicon import Condition, Lexicon
-from sail.lexicon.rating import Rating
-from sail.lexicon.table import RatingTable
+from sail.scorers.base import Rating
+from sail.scorers.characters import Characters
+from sail.scorers.strength import Strengths
+from sail.scorers.table import RatingTable
+from sail.scorers.tokens import Rater
 from sail.strength.model import StrengthModel
 from sail.text.batch import as_batch
 from sail.text.language import english

@@ -2,7 +2,7 @@ import logging
 
 import pytest
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 from sail.files.cluster import classify_frame
 from tests.files.stand_in import StandIn
 

@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 from sail.files.dates import find_dates, periods
 from sail.files.shapes import to_table
 

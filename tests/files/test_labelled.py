@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 from sail.files.labelled import read_labelled
 from sail.files.labels import class_names
 from sail.files.terms import read_scores

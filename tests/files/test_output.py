@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 from sail.files import writers
 from sail.files.arrow import as_json
 from sail.files.job import Job

@@ -7,7 +7,7 @@ import zipfile
 import pyarrow as pa
 import pytest
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 
 PACKERS = {
     "gz": gzip.compress,

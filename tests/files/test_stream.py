@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 from sail.files.rows import Reading
 from tests.files.stand_in import StandIn
 

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 
 ROWS = [
     ["id", "text", "label"],

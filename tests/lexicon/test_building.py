@@ -11,20 +11,20 @@ from hypothesis import strategies as st
 from sklearn.preprocessing import normalize
 from typer.testing import CliRunner
 
+from sail._core.errors import SailError
 from sail.cli.lexicon import app
-from sail.errors import SailError
-from sail.lexicon import paper
-from sail.lexicon.adaptation import adapted, keywords, perplexities
+from sail.lexicon.build import paper
+from sail.lexicon.build.adaptation import adapted, keywords, perplexities
+from sail.lexicon.build.corpus import Corpus
+from sail.lexicon.build.definitions import read_wordnet, with_definitions
+from sail.lexicon.build.domain import domain_lexicon
+from sail.lexicon.build.emotiword import cross_validate, expand, fit_equation, select_seeds
+from sail.lexicon.build.pmi import pmi_lexicon
+from sail.lexicon.build.subwords import subword_shares
+from sail.lexicon.build.vectors import train_vectors
 from sail.lexicon.bundled import bundled_lexica
-from sail.lexicon.corpus import Corpus
-from sail.lexicon.definitions import read_wordnet, with_definitions
-from sail.lexicon.domain import domain_lexicon
-from sail.lexicon.emotiword import cross_validate, expand, fit_equation, select_seeds
 from sail.lexicon.lexicon import Condition
-from sail.lexicon.pmi import pmi_lexicon
 from sail.lexicon.readers import from_scores, read_lexicon
-from sail.lexicon.subwords import subword_shares
-from sail.lexicon.vectors import train_vectors
 
 GOOD = ["good", "great", "lovely", "happy", "nice", "superb", "sweet", "zorbly"]
 BAD = ["bad", "awful", "nasty", "sad", "grim", "poor", "vile", "skrunt"]

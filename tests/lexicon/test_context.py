@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sail.lexicon.context import (
+from sail.scorers.network import (
     OPEN_GATE,
     WEIGHT_UNIT,
     ContextLexicon,

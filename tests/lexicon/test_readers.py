@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 from sail.lexicon.lexicon import Condition, Lexicon
 from sail.lexicon.readers import read_lexicon
 from sail.lexicon.tsv import write_lexicon

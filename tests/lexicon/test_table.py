@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from sail.lexicon.lexicon import Condition, Lexicon, subwords
-from sail.lexicon.rating import Rating
-from sail.lexicon.table import RatingTable
+from sail.scorers.base import Rating
+from sail.scorers.table import RatingTable
 from sail.text.batch import as_batch
 from sail.text.language import english
 from sail.text.preprocess import preprocess

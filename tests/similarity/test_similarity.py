@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.svm import SVR
 
-from sail import SailError, archive
+from sail import SailError
+from sail._core import archive
 from sail.features.similarity import sts
 from sail.features.similarity.anchors import Similarity
 from sail.features.similarity.overlap import Overlap

@@ -3,8 +3,8 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from sail._core.errors import SailError
 from sail.cli import app
-from sail.errors import SailError
 from sail.strength.lists import WordLists
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 from sail.strength.lists import WordLists
 from sail.strength.model import StrengthModel
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sail import archive
-from sail.errors import SailError
+from sail._core import archive
+from sail._core.errors import SailError
 from sail.strength.lists import WordLists
 from sail.strength.lookup import look_up
 from sail.strength.model import StrengthModel, on_scale

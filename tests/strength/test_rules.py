@@ -1,6 +1,6 @@
 import pytest
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 from sail.strength.model import StrengthModel
 from sail.strength.rules import Rules, parse
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sail.archive import Packed, checked
-from sail.arrays import Floats, Ints
+from sail._core.archive import Packed, checked
+from sail._core.arrays import Floats, Ints
 from sail.features.similarity.overlap import Overlap
 from sail.features.similarity.regressed import Regressed
 from sail.text.tokens import Tokens

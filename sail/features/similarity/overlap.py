@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from sail.archive import Packed, checked
-from sail.arrays import Bools, Floats, Ints, Keys, Records
+from sail._core.archive import Packed, checked
+from sail._core.arrays import Bools, Floats, Ints, Keys, Records
+from sail._core.kernel import kernel
 from sail.features.similarity.profiles import IS_COMPARED
 from sail.features.similarity.ragged import Ragged
-from sail.kernel import kernel
 from sail.text.keys import MISSING, Index, build_index, find, rows_of
 from sail.text.tokens import Tokens
 from sail.text.vocabulary import NAT, Vocabulary

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from sail.arrays import Floats, Ints, Keys
+from sail._core.arrays import Floats, Ints, Keys
+from sail._core.kernel import kernel, step
 from sail.features.similarity.profiles import MAX_WORDS, SLOT_BITS, VIEW_BITS, Profiles, View
 from sail.features.similarity.words import STEP_BITS
-from sail.kernel import kernel, step
 
 NAMES = (
     *(f"overlap of {view.name.lower().replace('_', ' ')}" for view in View),

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sail.archive import Packed, checked
-from sail.arrays import Bools, Bytes, Floats, Ints, Keys, Records
+from sail._core.archive import Packed, checked
+from sail._core.arrays import Bools, Bytes, Floats, Ints, Keys, Records
 from sail.features.similarity.ragged import Ragged
 from sail.features.similarity.words import STEP_BITS, Words
 from sail.text.keys import Key, pairs

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from sail.archive import checked
-from sail.arrays import Ints
+from sail._core.archive import checked
+from sail._core.arrays import Ints
 
 
 class Ragged(NamedTuple):

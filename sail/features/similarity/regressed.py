@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sail.archive import Packed, checked
-from sail.arrays import Floats, Ints
+from sail._core.archive import Packed, checked
+from sail._core.arrays import Floats, Ints
 from sail.features.similarity.pairs import pair_features
 from sail.features.similarity.profiles import Profiles
 from sail.features.similarity.regressor import REGRESSORS, Regressor

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sail.archive import Packed, checked
-from sail.arrays import Floats
+from sail._core.archive import Packed, checked
+from sail._core.arrays import Floats
 from sail.features.similarity.pairs import NAMES
 
 REGRESSORS = ("MSRpar", "MSRvid", "SMTeuroparl", "overall")

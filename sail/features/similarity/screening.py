@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sail.arrays import Floats, Ints
-from sail.errors import SailError
+from sail._core.arrays import Floats, Ints
+from sail._core.errors import SailError
 from sail.features.similarity.anchors import Similarity
 from sail.features.similarity.overlap import Overlap
 from sail.features.similarity.profiles import Profiles
 from sail.features.similarity.regressed import Regressed
 from sail.features.similarity.regressor import Regressor
 from sail.features.similarity.words import Words
-from sail.learn.bins import bin_columns
+from sail.nbtree.bins import bin_columns
 from sail.text.batch import Batch, Texts, as_batch
 from sail.text.language import english
 from sail.text.preprocess import preprocess

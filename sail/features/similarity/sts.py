@@ -8,15 +8,15 @@ from gensim.models import KeyedVectors
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sklearn.svm import SVR
 
-from sail.arrays import Floats
-from sail.errors import SailError
+from sail._core.arrays import Floats
+from sail._core.errors import SailError
 from sail.features.similarity.pairs import pair_features
 from sail.features.similarity.profiles import Profiles
 from sail.features.similarity.regressor import REGRESSORS, Regressor
 from sail.features.similarity.wordnet import read_ancestors
 from sail.features.similarity.words import Words
-from sail.lexicon.paper import Builder
-from sail.lexicon.resources import Resource, locate
+from sail.lexicon.build.paper import Builder
+from sail.lexicon.build.resources import Resource, locate
 from sail.text.batch import as_batch
 from sail.text.language import english
 from sail.text.preprocess import preprocess

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from sail.errors import SailError
+from sail._core.errors import SailError
 
 MAX_STEPS = 3  # up from each word; words that meet no lower count as unrelated
 _PARTS = ("noun", "verb", "adj", "adv")

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from sail.archive import Packed, checked
-from sail.arrays import Bools, Bytes, Floats, Ints, Keys
+from sail._core.archive import Packed, checked
+from sail._core.arrays import Bools, Bytes, Floats, Ints, Keys
 from sail.features.similarity.ragged import Ragged
 from sail.text.keys import MISSING, Index, build_index, rows_of
 from sail.text.language import english

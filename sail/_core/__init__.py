@@ -1,0 +1,1 @@
+"""What every other package rests on: kernels, arrays, archives, atomic writes and errors."""

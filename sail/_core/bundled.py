@@ -1,0 +1,10 @@
+"""Where the bundled lexica and models are."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel holds both folders inside the package; a checkout keeps them beside it.
+_ROOT = _PACKAGE if (_PACKAGE / "lexica").is_dir() else _PACKAGE.parent
+
+LEXICA = _ROOT / "lexica"
+MODELS = _ROOT / "models"

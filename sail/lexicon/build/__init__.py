@@ -1,0 +1,1 @@
+"""Building new lexica from seeds and texts."""

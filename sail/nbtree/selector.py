@@ -1,0 +1,62 @@
+"""Feature selection as a scikit-learn transformer."""
+
+from numbers import Integral
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils.validation import check_is_fitted, check_scalar
+
+from sail._core.arrays import Bools
+from sail.nbtree.bins import bin_columns
+from sail.nbtree.cfs import forward_cfs
+from sail.nbtree.estimators import ClassWeight, Supervised, class_weights
+from sail.nbtree.stepwise import select_weighted
+
+
+class CorrelationSelector(SelectorMixin, Supervised):
+    """Keep features that tell much about the class and little about each other (Hall 1999).
+
+    ``locally_predictive`` also keeps those closer to the class than to any kept feature. With
+    ``n_features``, the selection ends there; if CFS ends sooner, it goes on with the features that
+    add significantly to a weighted leaf, whose classes count by ``class_weight``.
+
+    Fitting sets ``selected_``, the columns in the order of choice, and ``scores_``, each column's
+    symmetric uncertainty with the class.
+
+    >>> X, y = [[x % 2, x, 2 * x] for x in range(20)], [0] * 10 + [1] * 10
+    >>> CorrelationSelector(locally_predictive=False).fit(X, y).get_support().tolist()
+    [False, True, False]
+    """
+
+    def __init__(
+        self,
+        n_features: int | None = None,
+        *,
+        locally_predictive: bool = True,
+        class_weight: ClassWeight = None,
+    ) -> None:
+        self.n_features = n_features
+        self.locally_predictive = locally_predictive
+        self.class_weight = class_weight
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        if self.n_features is not None:
+            check_scalar(self.n_features, "n_features", Integral, min_val=1)
+        features, numbers, classes = self._training_data(X, y)
+        bins, self.scores_ = bin_columns(features.T, numbers)
+        self.selected_ = forward_cfs(bins, self.scores_, self.locally_predictive, self.n_features)
+        if self.n_features is not None and len(self.selected_) < self.n_features:
+            self.selected_ = select_weighted(
+                bin_columns(features.T, numbers, fine=True)[0],
+                numbers,
+                self.n_features,
+                start=self.selected_.tolist(),
+                class_weight=class_weights(self.class_weight, classes, numbers),
+            )
+        return self
+
+    def _get_support_mask(self) -> Bools:
+        check_is_fitted(self)
+        return np.isin(np.arange(self.n_features_in_), self.selected_)

@@ -1,0 +1,1 @@
+"""From tokens to ratings: lexicon tables, the distilled network, n-grams, characters, strength."""
