@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sail.files.labelled import CUES, read_labelled
+from sail.io.labelled import CUES, read_labelled
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = Path(os.environ.get("SAIL_DATA", ROOT / "data"))

@@ -23,9 +23,9 @@ def write_tweets(folder: Path, sizes: list[int]) -> None:
     import numpy as np
     import pyarrow as pa
 
-    from sail.files.output import writing
-    from sail.files.reader import read_texts
-    from sail.files.rows import Rows
+    from sail.io.output import writing
+    from sail.io.reader import read_texts
+    from sail.io.rows import Posts
 
     texts = pa.concat_arrays(list(read_texts(DATA / "unlabelled")))
     order = np.random.default_rng(0).permutation(len(texts))
@@ -40,7 +40,7 @@ def write_tweets(folder: Path, sizes: list[int]) -> None:
                         "created_at": pa.array(1_694_510_100 + rows, pa.timestamp("s", "UTC")),
                         "text": batch,
                     }
-                    write(Rows(pa.table(table), None, batch))
+                    write(Posts(pa.table(table), None, batch))
 
 
 def measure(*arguments: object) -> tuple[float, float, float]:

@@ -16,7 +16,7 @@ def load_model(
 
     model = load(path, task=str(task))
     if words:
-        from sail.files.terms import read_scores
+        from sail.lexicon.terms import read_scores
 
         model = model.with_words(read_scores(words, within=(-4, 4)))
     if priors:

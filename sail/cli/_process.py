@@ -3,6 +3,7 @@
 import io
 import logging
 import os
+import re
 import signal
 import sys
 from collections.abc import Iterator
@@ -24,7 +25,21 @@ class _Notes(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         self.incomplete |= record.levelno >= logging.ERROR
-        print(f"sail: {printable(record.getMessage())}", file=sys.stderr)
+        print(f"sail: {printable(with_options(record.getMessage()))}", file=sys.stderr)
+
+
+def with_options(message: str) -> str:
+    """A library's message with each parameter, which it puts in backticks, as the option.
+
+    >>> with_options("Choose with `text_column`, `label_map='0=no'` or `force=True`.")
+    "Choose with --text-column, --label-map '0=no' or --force."
+    """
+
+    def option(found: re.Match[str]) -> str:
+        value = "" if found["value"] in (None, "True") else f" {found['value']}"
+        return f"--{found['name'].replace('_', '-')}{value}"
+
+    return re.sub(r"(?<![\w`])`(?P<name>[a-z_]+)(=(?P<value>[^`]+))?`", option, message)
 
 
 def printable(text: str) -> str:

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from sail._core.errors import SailError
+from sail.batch import stream
+from sail.batch.job import Job
+from sail.batch.parts import Part, stamp_of
 from sail.cli._progress import progress
-from sail.files import stream
-from sail.files.job import Job
-from sail.files.output import check_not_input, format_of, writing
-from sail.files.parts import Part, stamp_of
-from sail.files.rows import Reading, log
-from sail.files.sources import STDIN, Source, find_sources
-from sail.files.writers import WriteRows
+from sail.io.output import check_not_input, format_of, writing
+from sail.io.rows import ReadOptions, log
+from sail.io.sources import STDIN, Source, find_sources
+from sail.io.writers import WritePosts
 
 
 def run(
@@ -27,14 +27,14 @@ def run(
     format: str | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
-    reading: Reading | None = None,
+    reading: ReadOptions | None = None,
     english_share: Callable[[Any], Any] | None = None,
-    watch: WriteRows | None = None,
+    watch: WritePosts | None = None,
     also_written: Sequence[Path] = (),
     also_read: Sequence[Path] = (),
 ) -> None:
     """Add the columns that ``score`` gives to each post. ``watch`` sees each batch, in order."""
-    job = Job(score, identity, reading or Reading(), english_share)
+    job = Job(score, identity, reading or ReadOptions(), english_share)
     path = None if output in (None, "-") else Path(str(output))
     folder = path if path and _is_folder(str(output), bool(files)) else None
     format = str(format or "jsonl") if folder else format_of(path, format and str(format))
@@ -98,7 +98,7 @@ def _threads(jobs: int | None) -> int:
 
 
 def _spread(address: str, job: Job, parts: list[Part]) -> None:
-    from sail.files.cluster import spread
+    from sail.batch.cluster import spread
 
     with progress("Files", len(parts)) as advance:
         spread(address, job, parts, advance)

@@ -8,11 +8,11 @@ import pyarrow as pa
 from sail._core.atomic import check_writable
 from sail._core.errors import SailError
 from sail.analysis.summary import Summary
-from sail.files.arrow import as_text, lookup
-from sail.files.dates import PERIODS, find_dates, periods
-from sail.files.names import listed, named
-from sail.files.output import format_of, save_table
-from sail.files.rows import Rows, log
+from sail.io.arrow import as_text, lookup
+from sail.io.columns import listed, named
+from sail.io.dates import PERIODS, find_dates, periods
+from sail.io.output import format_of, save_table
+from sail.io.rows import Posts, log
 from sail.model import Model
 
 
@@ -35,7 +35,7 @@ class Overview:
         self.date_column, self.date_format = date_column, date_format
         self.dated = by in PERIODS or report is not None
 
-    def add(self, rows: Rows) -> None:
+    def add(self, rows: Posts) -> None:
         if not len(rows.texts):
             return
         dates = self._dates(rows.table) if self.dated else None

@@ -47,7 +47,7 @@ def ablate(
 ) -> None:
     """Train without one feature family or lexicon at a time, and show what each is worth."""
     from sail.evaluation import ablation
-    from sail.files.labelled import read_labelled
+    from sail.io.labelled import read_labelled
     from sail.model.explanation.terminal import show
     from sail.reports.tables import ablation_tables
 

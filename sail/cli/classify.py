@@ -49,7 +49,7 @@ def classify(
 ) -> None:
     """Label each post, and add the probability of each class."""
     from sail.cli._stream import run
-    from sail.files.rows import Reading
+    from sail.io.rows import ReadOptions
 
     if by and not (shares or report):
         raise SailError("--by groups the table of --shares FILE: add that option.")
@@ -68,7 +68,9 @@ def classify(
         format,
         jobs,
         scheduler,
-        Reading(text_column, encoding, drop_retweets, language, phrases=loaded.task == "phrase"),
+        ReadOptions(
+            text_column, encoding, drop_retweets, language, phrases=loaded.task == "phrase"
+        ),
         loaded.english_share,
         watch=overview.add if overview else None,
         also_written=[path for path in (shares, report) if path],

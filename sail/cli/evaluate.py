@@ -30,7 +30,7 @@ from sail.cli.train import LexiconOption, RecipeName, RecipeOption, ResourcesOpt
 
 if TYPE_CHECKING:
     from sail.evaluation.answers import Judge
-    from sail.files.labelled import Labelled
+    from sail.io.labelled import Labelled
     from sail.model import Model
 
 BUNDLED = Path("bundled")
@@ -96,9 +96,9 @@ def evaluate(
     from sail.evaluation import evaluation
     from sail.evaluation.answers import Answers, answer
     from sail.evaluation.predictions import read_predictions, write_submission
-    from sail.files.labelled import read_labelled
-    from sail.files.output import check_not_input
-    from sail.files.sources import find_sources
+    from sail.io.labelled import read_labelled
+    from sail.io.output import check_not_input
+    from sail.io.sources import find_sources
     from sail.model.explanation.terminal import show
     from sail.reports import tables
 
@@ -173,7 +173,7 @@ def _cross_validate(
 ) -> "list[Judge]":
     from sail.estimators import SailClassifier
     from sail.evaluation.crossvalidation import cross_validate
-    from sail.files.terms import read_scores
+    from sail.lexicon.terms import read_scores
 
     terms = read_scores(words, within=(-4, 4)) if words else None
     classifier = SailClassifier(words=terms, **settings)

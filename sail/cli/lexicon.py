@@ -84,7 +84,7 @@ def emotiword(
     encoding: EncodingOption = None,
 ) -> None:
     """Expand hundreds of rated words over a large corpus, by the paper's method."""
-    from sail.files.labelled import read_labelled
+    from sail.io.labelled import read_labelled
     from sail.lexicon.build import adaptation
     from sail.lexicon.build import emotiword as method
     from sail.lexicon.build.corpus import Corpus
@@ -164,7 +164,7 @@ def convert(
 
 def _check(output: Path | None, inputs: Iterable[Path]) -> None:
     """Refuse now what would fail, or do harm, after the work."""
-    from sail.files.sources import find_sources
+    from sail.io.sources import find_sources
     from sail.lexicon.tsv import separator_for
 
     if output is None or str(output) == "-":
@@ -178,7 +178,7 @@ def _check(output: Path | None, inputs: Iterable[Path]) -> None:
 
 
 def _corpus(files: list[Path], text_column: str | None, encoding: str | None) -> "Corpus":
-    from sail.files.reader import read_texts
+    from sail.io.reader import read_texts
     from sail.lexicon.build.corpus import Corpus
 
     with progress("Reading"):

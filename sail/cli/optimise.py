@@ -42,8 +42,8 @@ def optimise(
     """Tune the word lists of `sail strength` to texts that people have rated."""
     import numpy as np
 
-    from sail.files.strengths import read_strengths
     from sail.strength import optimiser
+    from sail.strength.corpus import read_strengths
     from sail.strength.lists import require_no_lists
     from sail.strength.measures import comparison
 

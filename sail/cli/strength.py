@@ -34,7 +34,7 @@ def load_lists(
     model = StrengthModel.open(data, rules.preset(preset).changed(rules.parse(changes or [])))
     if words is None:
         return model
-    from sail.files.terms import read_scores
+    from sail.lexicon.terms import read_scores
 
     return model.with_words(read_scores(words, within=(-MAX_VALENCE, MAX_VALENCE)))
 
@@ -61,7 +61,7 @@ def strength(
 ) -> None:
     """Rate how positive (1 to 5) and how negative (-1 to -5) each post is."""
     from sail.cli._stream import run
-    from sail.files.rows import Reading
+    from sail.io.rows import ReadOptions
 
     model = load_lists(data, preset, rule, words)
     asked = {"trinary": trinary, "binary": binary, "summed": summed}
@@ -75,6 +75,6 @@ def strength(
         format,
         jobs,
         scheduler,
-        Reading(text_column, encoding, drop_retweets, language),
+        ReadOptions(text_column, encoding, drop_retweets, language),
         also_read=[*([words] if words else []), *(data.iterdir() if data else [])],
     )

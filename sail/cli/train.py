@@ -66,8 +66,8 @@ def train(
     """Train a model on labelled texts."""
     from sail.estimators import SailClassifier
     from sail.evaluation.estimate import estimate
-    from sail.files.labelled import read_labelled
-    from sail.files.terms import read_scores
+    from sail.io.labelled import read_labelled
+    from sail.lexicon.terms import read_scores
 
     _check_output(output)
     data = read_labelled(

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from sail._core.arrays import Bools, Floats, Ints
 from sail._core.errors import SailError
-from sail.files.cells import POLARITIES, spelling
+from sail.io.cells import POLARITIES, spelling
 from sail.model.explanation.explanation import Explanation
 from sail.text.batch import Texts, as_batch
 

@@ -8,15 +8,15 @@ import pyarrow as pa
 
 from sail._core.atomic import replacing
 from sail._core.errors import SailError
-from sail.files.arrow import as_text
-from sail.files.cells import ANSWERS, POLARITIES, is_value, spelling
-from sail.files.labelled import read_table
-from sail.files.labels import class_names
-from sail.files.names import POLARITY, Role, choose, listed, matching
-from sail.files.posts import find_ids
-from sail.files.sources import Source
+from sail.io.arrow import as_text
+from sail.io.cells import ANSWERS, POLARITIES, is_value, spelling
+from sail.io.columns import POLARITY, ColumnRole, choose, listed, matching
+from sail.io.labelled import read_table
+from sail.io.labels import class_names
+from sail.io.posts import find_ids
+from sail.io.sources import Source
 
-PREDICTION = Role(
+PREDICTION = ColumnRole(
     "prediction",
     "--predictions-column",
     (r"saillabel", r"y?pred(icted|ictions?)?(label|class|sentiment)?"),

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from sail._core.errors import SailError
-from sail.files.cells import number
-from sail.files.terms import Cells
+from sail.io.cells import number
 from sail.lexicon.lexicon import Condition, Lexicon
+from sail.lexicon.terms import TermTable
 
 Entry = tuple[str, Condition, float, Sequence[float]]  # term, condition, weight, ratings
 
@@ -25,7 +25,7 @@ _NORMS = {
 _SAMPLE = 50
 
 
-def sentiwordnet(cells: Cells, path: str, by_tag: bool = False) -> Lexicon | None:
+def sentiwordnet(cells: TermTable, path: str, by_tag: bool = False) -> Lexicon | None:
     """Ratings averaged over all senses of a word, or over its senses in each part of speech."""
     first = cells.rows[0]
     if len(first) < 5 or first[0].lower() not in _TAGS or not re.match(r"\S+#\d", first[4]):
@@ -46,7 +46,7 @@ def sentiwordnet(cells: Cells, path: str, by_tag: bool = False) -> Lexicon | Non
     return _averaged(path, ("positivity", "negativity", "objectivity"), entries(), credit)
 
 
-def nrc(cells: Cells, path: str) -> Lexicon | None:
+def nrc(cells: TermTable, path: str) -> Lexicon | None:
     """NRC Hashtag and Sentiment140: term, score, and counts in positive and negative tweets."""
     counted = (len(r) == 4 and r[2].isdigit() and r[3].isdigit() for r in cells.rows[:_SAMPLE])
     if cells.header or 2 * sum(counted) <= len(cells.rows[:_SAMPLE]):
@@ -63,7 +63,7 @@ def nrc(cells: Cells, path: str) -> Lexicon | None:
     return _averaged(path, ("polarity",), entries(), credit)
 
 
-def norms(cells: Cells, path: str) -> Lexicon | None:
+def norms(cells: TermTable, path: str) -> Lexicon | None:
     """ANEW and Warriner's norms, moved from their scale of 1 to 9 onto -1 to 1."""
     headings = _headings(cells)
     names = next((names for names in _NORMS if set(names) <= set(headings)), None)
@@ -84,7 +84,7 @@ def _is_anew(row: list[str]) -> bool:
     return len(row) in (8, 9) and row[1].isdigit() and all(means)
 
 
-def dimensions(cells: Cells, path: str) -> Lexicon | None:
+def dimensions(cells: TermTable, path: str) -> Lexicon | None:
     """Any table with columns for two or all of valence, arousal and dominance."""
     headings = _headings(cells)
     names = tuple(name for name in _DIMENSIONS if name in headings)
@@ -94,7 +94,7 @@ def dimensions(cells: Cells, path: str) -> Lexicon | None:
     return _averaged(path, names, _entries(cells, term_at, map(headings.index, names), path))
 
 
-def emoji_ranking(cells: Cells, path: str) -> Lexicon | None:
+def emoji_ranking(cells: TermTable, path: str) -> Lexicon | None:
     """The Emoji Sentiment Ranking: the positive less the negative share, with add-one smoothing."""
     headings, classes = _headings(cells), ("negative", "neutral", "positive")
     if not {"emoji", "occurrences", *classes} <= set(headings):
@@ -105,11 +105,11 @@ def emoji_ranking(cells: Cells, path: str) -> Lexicon | None:
     return _averaged(path, ("valence",), scores, credit)
 
 
-def _headings(cells: Cells) -> list[str]:
+def _headings(cells: TermTable) -> list[str]:
     return [re.sub("[^a-z]", "", heading.lower()) for heading in cells.header or ()]
 
 
-def _entries(cells: Cells, term_at: int, columns: Iterable[int], path: str) -> Iterator[Entry]:
+def _entries(cells: TermTable, term_at: int, columns: Iterable[int], path: str) -> Iterator[Entry]:
     columns = list(columns)
     for row, line in zip(cells.rows, cells.lines, strict=True):
         ratings = _numbers(row, columns, path, line)

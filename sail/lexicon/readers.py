@@ -11,13 +11,13 @@ import numpy as np
 
 from sail._core.arrays import Bools
 from sail._core.errors import SailError
-from sail.files.decoding import as_utf8
-from sail.files.rows import Tally
-from sail.files.sources import SHEETS, Source, find_sources, plain_name
-from sail.files.terms import read_cells, read_scores
+from sail.io.decoding import as_utf8
+from sail.io.rows import ReadLog
+from sail.io.sources import SHEETS, Source, find_sources, plain_name
 from sail.lexicon import published, tsv
 from sail.lexicon.bundled import bundled_lexica
 from sail.lexicon.lexicon import Condition, Lexicon
+from sail.lexicon.terms import read_cells, read_scores
 from sail.text.language import english
 from sail.text.preprocess import term_keys
 from sail.text.tokens import LINK_FORM, MENTION_FORM
@@ -116,7 +116,7 @@ def _read_word_lists(sources: list[Source], encoding: str | None) -> Lexicon:
     """Hu and Liu's opinion lexicon: a file of positive words and one of negative words."""
     scores: dict[str, float] = {}
     for source in sources:
-        text = b"".join(as_utf8(source.chunks(), encoding, Tally(str(source))))
+        text = b"".join(as_utf8(source.chunks(), encoding, ReadLog(str(source))))
         for word in dict.fromkeys(map(str.strip, text.decode(errors="replace").splitlines())):
             if word and not word.startswith(";"):
                 scores[word] = scores.get(word, 0) + _WORD_LISTS[source.location.name.lower()]

@@ -16,9 +16,9 @@ import numpy as np
 
 from sail._core.atomic import replacing
 from sail._core.errors import SailError
-from sail.files.cells import number
-from sail.files.terms import Cells
+from sail.io.cells import number
 from sail.lexicon.lexicon import Condition, Lexicon
+from sail.lexicon.terms import TermTable
 
 FORMAT_VERSION = 1
 _LAST_HEADING = re.compile(r"credit \(sail lexicon format (\d{1,9})\)", re.IGNORECASE)
@@ -70,11 +70,11 @@ def _from_text(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and _NEEDS_APOSTROPHE.match(cell[1:]) else cell
 
 
-def is_ours(cells: Cells) -> bool:
+def is_ours(cells: TermTable) -> bool:
     return {"term", "condition"} <= {heading.lower() for heading in cells.header or ()}
 
 
-def read_ours(cells: Cells, path: str) -> Lexicon:
+def read_ours(cells: TermTable, path: str) -> Lexicon:
     """The lexicon in a table of which ``is_ours`` holds, named after its path."""
     header = cells.header or []
     headings = [heading.lower() for heading in header]

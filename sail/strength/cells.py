@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from sail._core.errors import SailError
-from sail.files.cells import number
+from sail.io.cells import number
 
 MAX_FILE_BYTES = 20 << 20
 MAX_LINE_LENGTH = 10_000
@@ -51,10 +51,10 @@ def _lines(path: Path, encoding: str | None) -> list[tuple[int, str]]:
         raise SailError(f"{path} is larger than the limit of {MAX_FILE_BYTES >> 20} MB.")
     data = path.read_bytes()
     if encoding is None:  # the bundled lists name theirs, and so need not wait for Arrow
-        from sail.files.decoding import as_utf8
-        from sail.files.rows import Tally
+        from sail.io.decoding import as_utf8
+        from sail.io.rows import ReadLog
 
-        data = b"".join(as_utf8(iter([data]), None, Tally(str(path))))
+        data = b"".join(as_utf8(iter([data]), None, ReadLog(str(path))))
     # Not splitlines, which would also break at characters that emoticons hold.
     lines = re.split(
         r"\r*\n|\r", data.decode(encoding or "utf-8", "replace").removeprefix("\ufeff")

@@ -9,7 +9,7 @@ from typing import Any
 from sail._core.archive import Packed
 from sail._core.atomic import replacing
 from sail._core.errors import SailError
-from sail.files.cells import number
+from sail.io.cells import number
 from sail.strength.cells import read_pairs, read_words
 
 MAX_VALENCE = 4

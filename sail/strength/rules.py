@@ -9,7 +9,7 @@ import numpy as np
 
 from sail._core.arrays import Records
 from sail._core.errors import SailError
-from sail.files.cells import number
+from sail.io.cells import number
 
 MAX_AMOUNT = 10
 _POOLS = ("max", "mean")

@@ -11,7 +11,7 @@ from subprocess import PIPE
 import pytest
 
 ROOT = Path(__file__).parents[2]
-CLASSIFY = [sys.executable, "-m", "tests.files.stand_in", "classify"]
+CLASSIFY = [sys.executable, "-m", "tests.io.stand_in", "classify"]
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="uses signals")
 

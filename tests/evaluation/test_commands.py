@@ -8,7 +8,7 @@ from sklearn.metrics import confusion_matrix, f1_score, recall_score
 
 from sail import SailClassifier, SailError, load
 from sail.evaluation.crossvalidation import splits
-from sail.files.labelled import read_labelled
+from sail.io.labelled import read_labelled
 
 DATA = read_labelled([Path(__file__).parents[2] / "samples/labelled.csv"])
 SARCASTIC = np.array(DATA.column("sarcastic"))

@@ -15,7 +15,7 @@ from gensim.models import KeyedVectors
 
 from sail._core import archive
 from sail._core.archive import Packed
-from sail.files.reader import read_texts
+from sail.io.reader import read_texts
 from sail.lexicon.build.adaptation import adapted, with_keywords
 from sail.lexicon.build.corpus import Corpus
 from sail.lexicon.build.definitions import Definitions, read_wordnet, with_definitions

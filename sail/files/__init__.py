@@ -1,1 +1,0 @@
-"""Tweet files in, result files out."""

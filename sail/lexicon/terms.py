@@ -1,0 +1,139 @@
+"""Small tables of terms and scores, as people type and save them."""
+
+import os
+import re
+from collections import Counter
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from sail._core.errors import SailError
+from sail.io.binary import sheets
+from sail.io.cells import number
+from sail.io.columns import ColumnRole, distinct, matching, named
+from sail.io.decoding import as_utf8, whole_lines
+from sail.io.delimited import text_lines
+from sail.io.dialect import Dialect, records
+from sail.io.header import width_of
+from sail.io.reader import WORKBOOK, seekable
+from sail.io.rows import ReadLog
+from sail.io.sources import Source
+
+_TERM = ColumnRole("term", "", (r"(term|word|phrase|token|seed|emoji|emoticon|ngram)s?",))
+_SCORE = ColumnRole(
+    "score", "", (r"valence|score|rating|sentiment|polarity|value|weight|strength",)
+)
+_SPACES = re.compile(r"(.*?\S)[ \t\xa0]+(\S+)")
+_SAMPLE = 300
+
+
+class TermTable(NamedTuple):
+    header: list[str] | None
+    rows: list[list[str]]
+    lines: list[int]  # where each row is in the file
+
+
+def read_scores(
+    path: str | os.PathLike[str],
+    term_column: str | None = None,
+    score_column: str | None = None,
+    encoding: str | None = None,
+    within: tuple[float, float] | None = None,
+) -> dict[str, float]:
+    """Each term's score. Of two rows for one term, the later counts."""
+    header, rows, lines = read_cells(path, encoding)
+    if not rows:
+        raise SailError(f"{path} has no terms: write one a line, each followed by its score.")
+    width = max(2, *map(len, rows), len(header or ()))
+    names = distinct([*(header or ()), *[""] * width][:width])
+    numbers = Counter(at for row in rows for at, cell in enumerate(row) if number(cell) is not None)
+    numeric = [name for at, name in enumerate(names) if 2 * numbers[at] > len(rows)]
+    filled = [name for at, name in enumerate(names) if any(row[at : at + 1] > [""] for row in rows)]
+
+    def place(wanted: str | None, role: ColumnRole, otherwise: list[str]) -> int:
+        if wanted:
+            return names.index(named(names, wanted, str(path)))
+        return names.index([*matching(names, role), *otherwise][0])
+
+    term_at = place(term_column, _TERM, [*(n for n in filled if n not in numeric), *filled])
+    after = [*names[term_at + 1 :], *names[:term_at]]
+    score_at = place(score_column, _SCORE, [*(n for n in after if n in numeric), *after])
+    scores = {}
+    for row, line in zip(rows, lines, strict=True):
+        term, cell = (row[at] if at < len(row) else "" for at in (term_at, score_at))
+        score = number(cell)
+        if score is None or not term:
+            found = " ".join(row)[:60]
+            raise SailError(f"{path}, line {line}: expected a term and a number, not {found!r}.")
+        if within and not within[0] <= score <= within[1]:
+            bounds = f"from {within[0]:g} to {within[1]:g}"
+            raise SailError(f"{path}, line {line}: {term!r} has {cell}, but scores run {bounds}.")
+        scores[term] = score
+    return scores
+
+
+def read_cells(path: str | os.PathLike[str], encoding: str | None = None) -> TermTable:
+    """The rows from the first that has a number, without empty ones and ``# comments``."""
+    rows = [
+        (line, [cell.strip() for cell in row[: width_of(row)]])
+        for line, row in _rows(Source(Path(path)), encoding)
+        if width_of(row)
+    ]
+    rows = [(line, row) for line, row in rows if not _is_comment(row)]
+    named_at = (at for at, (_, row) in enumerate(rows[:30]) if _is_header(row))
+    start = next(named_at, -1) + 1
+    start = start or next((at for at, (_, row) in enumerate(rows) if _scored(row)), 0)
+    header = None
+    if start and len(rows[start - 1][1]) > 1:
+        header = rows[start - 1][1]
+    if start and not (header and _is_header(header)):
+        # It may be a row with a typing error.
+        note = f"{path}: took line {rows[start - 1][0]} for a heading, as it has no score."
+        ReadLog(str(path)).note(note)
+    return TermTable(header, [row for _, row in rows[start:]], [line for line, _ in rows[start:]])
+
+
+def _is_comment(row: list[str]) -> bool:
+    return bool(re.match(r"#+(\s|$)|```", row[0])) and not (row[0] == "#" and _scored(row))
+
+
+def _is_header(row: list[str]) -> bool:
+    return not _scored(row) and len(row) > 1 and bool(matching(row, _TERM) or matching(row, _SCORE))
+
+
+def _scored(row: list[str]) -> bool:
+    return width_of(row) > 1 and any(number(cell) is not None for cell in row)
+
+
+def _rows(source: Source, encoding: str | None) -> list[tuple[int, list[str]]]:
+    tally = ReadLog(str(source))
+    chunks = source.chunks()
+    head = next(chunks, b"")
+    chunks = chain([head], chunks)
+    if head.startswith(WORKBOOK):
+        with seekable(source, head, chunks) as file:
+            tables = [list(rows) for _, rows in sheets(file, tally)]
+        return list(enumerate(max(tables, key=lambda t: sum(map(_scored, t)), default=[]), 1))
+    blocks = whole_lines(as_utf8(chunks, encoding, tally), tally)
+    lines = [line for _, block in blocks for line in text_lines(block, "replace")]
+    sample = [line for line in lines if not line.startswith("# ")][:_SAMPLE]
+    separator = max("\t;|,:= ", key=lambda tried: sum(_fits(line, tried) for line in sample))
+    return [(at, _split(line, separator)) for at, line in enumerate(lines, 1)]
+
+
+def _fits(line: str, separator: str) -> bool:
+    decimal_comma = separator == "," and re.fullmatch(r"[^,]*\s[-+−]?\d+,\d+\s*", line[-200:])
+    return separator in line and _scored(_split(line, separator)) and not decimal_comma
+
+
+def _split(line: str, separator: str) -> list[str]:
+    """A term is on one line, so a quote in an emoticon never reaches into the next."""
+    if separator in ":=":
+        return list(line.rsplit(separator, 1))
+    if separator != " " and separator in line:
+        return next(records([line], Dialect(separator, padded=separator + " " in line))).cells
+    # People who type a list mix tabs and spaces.
+    found = _SPACES.fullmatch(line.strip()) if len(line) < 1000 else None
+    if found and separator in " \t" and (separator == " " or number(found[2]) is not None):
+        return [re.sub(r'^"(.+)"$', r"\1", found[1]), found[2]]
+    return [line]

@@ -1,0 +1,187 @@
+import json
+import zipfile
+
+import pytest
+
+from sail._core.errors import SailError
+from sail.io.dates import find_dates, periods
+from sail.io.schemas import to_table
+
+ID = 1_700_000_000_000_000_001
+WHOLE = "Tea &amp; cake started well, and ended badly"
+CUT = "Tea &amp; cake started well…"
+RETWEET = f"RT @ann: {CUT}"
+V1 = {"id": ID, "id_str": str(ID)}
+V2 = {"id": str(ID), "edit_history_tweet_ids": [str(ID)]}
+SNSCRAPE = {"_type": "snscrape.modules.twitter.Tweet", "id": ID}
+HTML = '<p>Tea &amp; <a href="x"><span>ca</span>ke</a> started well, and ended badly</p>'
+REFERENCE = {"type": "retweeted", "id": "9"}
+
+POSTS = {
+    "v1 extended": V1 | {"full_text": WHOLE},
+    "v1 stream": V1 | {"text": CUT, "extended_tweet": {"full_text": WHOLE}},
+    "v1 quote": V1 | {"text": WHOLE, "quoted_status": {"text": "another"}},
+    "v1 search": {"statuses": [V1 | {"full_text": WHOLE}], "search_metadata": {}},
+    "v2 long": V2 | {"text": CUT, "note_tweet": {"text": WHOLE}},
+    "v2 stream": {"data": V2 | {"text": WHOLE}, "matching_rules": [{"id": "1"}]},
+    "v2 quote": V2 | {"text": WHOLE, "referenced_tweets": [{"type": "quoted", "text": "another"}]},
+    "snscrape": SNSCRAPE | {"rawContent": WHOLE, "renderedContent": CUT, "retweetedTweet": None},
+    "old snscrape": SNSCRAPE | {"content": WHOLE, "renderedContent": CUT},
+    "Mastodon": {"id": str(ID), "content": HTML, "reblog": None},
+}
+RETWEETS = {
+    "v1 retweet": V1 | {"text": RETWEET, "retweeted_status": POSTS["v1 stream"]},
+    "v2 page": {
+        "data": [V2 | {"text": RETWEET, "referenced_tweets": [REFERENCE]}],
+        "includes": {"tweets": [{"id": "9", "text": CUT, "note_tweet": {"text": WHOLE}}]},
+    },
+    "v2 flat": V2 | {"text": RETWEET, "referenced_tweets": [REFERENCE | {"text": WHOLE}]},
+    "snscrape retweet": SNSCRAPE | {"rawContent": RETWEET, "retweetedTweet": {"rawContent": WHOLE}},
+    "boost": {"id": str(ID), "content": "", "reblog": {"content": HTML}},
+}
+
+
+@pytest.mark.parametrize("kind", POSTS | RETWEETS)
+@pytest.mark.parametrize("form", ["lines", "array", "indented"])
+def test_a_dump_gives_the_full_text_and_the_exact_id(save, read, small_blocks, kind, form):
+    records = [(POSTS | RETWEETS)[kind]] * 6
+    indent = 2 if form == "indented" else None
+    path = save("a.json", records if form == "lines" else json.dumps(records, indent=indent))
+    result = read(path)
+    assert (result.texts, result.errors) == ([WHOLE] * 6, [])
+    assert {(row["sail_id"], row["sail_text"]) for row in result.rows} == {
+        (str(ID), WHOLE.replace("&amp;", "&"))
+    }
+    assert len(read(path, drop_retweets=True).texts) == (0 if kind in RETWEETS else 6)
+
+
+def test_notices_are_skipped_and_counted(save, read, small_blocks):
+    notices = [{"delete": {"status": V1}}, {"limit": {"track": 4}}, {"meta": {"result_count": 0}}]
+    notices += [{"data": []}, {"errors": [{"title": "disconnect"}]}]
+    result = read(save("a.jsonl", [*notices * 5, POSTS["v1 stream"], *notices * 5]))
+    assert (result.texts, result.tally.skipped) == ([WHOLE], {"not a post": 50})
+
+
+def test_jetstream_gives_only_posts(save, read):
+    record = {"text": "fine", "langs": ["cy", "en-GB"], "createdAt": "2024-11-05T08:00:00.000Z"}
+    commit = {"collection": "app.bsky.feed.post", "rkey": "k", "record": record}
+    events = [
+        {"did": "did:a", "commit": commit},
+        {"did": "did:a", "commit": commit | {"collection": "chat.other.message"}},
+        {"did": "did:a", "commit": commit | {"record": None}},
+        {"did": "did:a", "kind": "identity"},
+        {"$type": "message", "payload": commit | {"did": "did:b"}},
+    ]
+    path = save("a.jsonl", events)
+    assert [row["sail_id"] for row in read(path, language="en").rows] == [
+        f"at://did:{who}/app.bsky.feed.post/k" for who in "ab"
+    ]
+    assert read(path, language="de").texts == []
+
+
+def test_mastodon_paragraphs_part_words_and_entities_are_undone_once(save, read):
+    content = "<p>one</p><p>I don&#39;t<br />&amp;lt; #<span>tag</span></p>"
+    (row,) = read(save("a.json", json.dumps([{"content": content, "reblog": None}]))).rows
+    assert row["sail_text"] == "one\nI don't\n&lt; #tag"
+
+
+def test_a_personal_archive_gives_its_tweets_with_long_posts_whole(tmp_path, read):
+    tweet = V1 | {"created_at": "Tue Sep 12 11:15:00 +0000 2023"}
+    long = "word " * 80 + "end"
+    files = {
+        "tweets": [{"tweet": tweet | {"full_text": f"@bo {long[:270]}… https://t.co/x"}}],
+        "tweets-part1": [tweet | {"full_text": "same second…"}],
+        "note-tweet": [
+            {"noteTweet": {"createdAt": "2023-09-12T11:15:00.000Z", "core": {"text": long}}}
+        ],
+        "account": [{"account": {"username": "ann", "accountId": "1"}}],
+        "like": [{"like": {"fullText": "someone else's"}}],
+    }
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("assets/notes.txt", "no tweet")
+        for name, entries in files.items():
+            text = f"window.YTD.{name.replace('-', '_')}.part0 = {json.dumps(entries, indent=2)}"
+            archive.writestr(f"data/{name}.js", text)
+        archive.extractall(tmp_path / "unpacked")
+    for place in ("a.zip", "unpacked"):
+        result = read(tmp_path / place)
+        assert sorted(result.texts) == ["same second…", long]
+        assert result.rows[0]["user"]["screen_name"] == "ann"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '["a", "b"]',
+        '{"Text": "a"}{"Text": "b"}',
+        '{\n "text": "a"\n}\n{\n "text": "b"\n}',
+        '// export\n```json\n[{"body": "a"},\n{"body": "b"},\n]\n```',
+        '{"count": 2, "mine": [{"tweet": "a"}, {"tweet": "b"}]}',
+        '{"id": {"0": 1, "1": 2}, "text": {"0": "a", "1": "b"}}',
+        '{"text": ["a", "b"]}',
+        '{"columns": ["id", "text"], "data": [[1, "a"], [2, "b"]]}',
+    ],
+)
+def test_json_of_any_usual_shape_is_read(save, read, content):
+    result = read(save("a.json", content))
+    assert (result.texts, result.errors) == (["a", "b"], [])
+
+
+def test_odd_values_keep_their_row_and_their_value(save, read, small_blocks):
+    usual = [{"id": 1, "text": "2023-09-12"}] * 30
+    odd = [{"id": 2**64, "text": 7}, {"id": 3}, {"text": "cut \ud83d"}, {"text": "\udc00"}]
+    result = read(save("a.jsonl", usual + odd + usual))
+    assert result.texts == ["2023-09-12"] * 30 + ["7", "", "cut ?", "?"] + ["2023-09-12"] * 30
+    assert result.rows[30]["id"] == str(2**64)
+
+
+@pytest.mark.parametrize("damage", ['{"text": "cut in h', "null", "<html>", '{"a":' * 5000])
+def test_a_damaged_line_is_reported_and_the_rest_is_read(save, read, small_blocks, damage):
+    sound = '{"text": "fine"}\n' * 50
+    result = read(save("a.jsonl", f"{damage}\n{sound}\n{damage}\n{sound}{damage}"))
+    assert result.texts == ["fine"] * 100
+    assert [error.split(":")[0] for error in result.errors] == [
+        f"file, line {n}" for n in (1, 53, 104)
+    ]
+
+
+def test_a_damaged_array_loses_only_the_damaged_records(save, read, small_blocks):
+    text = json.dumps([{"text": f"post {n}", "user": {}} for n in range(40)], indent=1)
+    result = read(save("a.json", text.replace('"post 20"', "post 20")[:-20]))
+    assert result.texts == [f"post {n}" for n in range(39) if n != 20]
+    assert [error.split(":")[0] for error in result.errors] == ["file, line 82", "file, line 158"]
+    assert "ends before" in read(save("a.json", text[:-1])).errors[0]
+
+
+def test_one_language_is_kept_with_the_posts_that_name_none(save, read):
+    path = save("a.csv", "text,Lang\na,en\nb,EN-gb\nc,es\nd,\ne,eng-x\n")
+    result = read(path, language="en")
+    assert (result.texts, result.tally.skipped) == (["a", "b", "d"], {"another language": 2})
+
+
+@pytest.mark.parametrize(
+    "date",
+    [
+        "2023-09-12T23:15:00.000Z",
+        "2023-09-13T01:15:00+02:00",
+        "2023-09-11 20:00:00 -0800",
+        "Tue Sep 12 09:15:00 +0000 2023",
+        "Mon Sep 11 22:10:05 PDT 2023",
+        "2023-09-12",
+        "12.09.2023 10:00",
+        "12 Sep 2023",
+        1694510100,
+        1694510100000,
+    ],
+)
+def test_dates_of_every_platform_give_the_day_in_utc(date):
+    dates = find_dates(to_table([{"created_at": date}, {}], ["created_at"]))
+    assert periods(dates, "day").to_pylist() == ["2023-09-12", None]
+    assert periods(dates, "week")[0].as_py() == "2023-09-11"
+
+
+def test_a_date_that_could_be_read_two_ways_needs_its_format():
+    table = to_table([{"date": "12/09/23"}], ["date"])
+    with pytest.raises(SailError, match=r"day or month first.*--date-format"):
+        find_dates(table)
+    assert periods(find_dates(table, format="%d/%m/%y"), "month").to_pylist() == ["2023-09"]
