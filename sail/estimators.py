@@ -1,6 +1,5 @@
 """The pipeline as scikit-learn estimators of raw texts: a classifier, and the features alone."""
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Self
@@ -13,44 +12,57 @@ from sklearn.utils.validation import check_is_fitted
 
 from sail._core.arrays import Floats
 from sail.features.candidates import PAPER_SPANS
-from sail.features.extractor import Extractor
+from sail.features.feature_set import trimmed_scorer
 from sail.lexicon.lexicon import Lexicon
+from sail.model import Model
 from sail.model.explanation.explanation import Explanation
-from sail.model.model import Model, Spans
 from sail.text.batch import Texts, as_batch
-from sail.training.examples import Examples
-from sail.training.pool import Pool
-from sail.training.recipe import Path, Recipe, Settings
-from sail.training.train import pool_of, train
+from sail.text.marked import Spans
+from sail.training.candidates import CandidateFeatures
+from sail.training.examples import TrainingSet
+from sail.training.recipe import FilePath, RandomState, Recipe, Settings
+from sail.training.train import candidate_features, train
 
 
-class SailClassifier(ClassifierMixin, BaseEstimator):
+class _TextEstimator(BaseEstimator):
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
+        return tags
+
+
+class SailClassifier(ClassifierMixin, _TextEstimator):
     """Learn two or more classes, of any names, from labelled texts.
 
     Parameters
     ----------
-    recipe : "default" or "paper"
+    recipe : {"default", "paper"}
         The paper recipe is the published system, and needs ``resources``.
-    resources : path
+    resources : path, optional
         A folder of lexica and corpora, laid out as docs/rebuilding.md describes.
-    task : "polarity", "phrase" or "sarcasm"
+    task : {"polarity", "phrase", "sarcasm"}
         For "phrase", ``fit`` and ``predict`` take ``spans``, which mark a phrase in each text.
-    lexica : sequence of paths or ``Lexicon``
+    lexica : sequence of paths or Lexicon
         More lexica to draw features from.
-    words : dict
+    words : dict, optional
         Your own terms, each with a valence from -4 to 4. They override every lexicon.
     without : sequence of str
-        Feature families or lexica to leave out; ``parts()`` lists them.
+        Feature families or lexica to leave out. ``parts()`` lists them.
     class_weight : "auto", "balanced", None or dict
-        "auto" is "balanced", but None for the paper recipe and for phrases. For sarcasm, the
-        priors then move to where the F1 of the second class ("yes", True or 1) is best.
-    random_state : int
-        Seeds the folds and the tree.
+        "auto" is None for the paper recipe and for phrases, and otherwise "balanced". For
+        sarcasm, it also moves the priors to where the F1 of the second class is best.
+    random_state : int, RandomState or None
+        Seeds the folds and the tree. With None, each fit draws from NumPy's global state.
+    n_jobs : int, optional
+        The number of threads that fit the inner folds and measure the features. None is one,
+        and -1 is all cores.
 
     Attributes
     ----------
     model_ : Model
-        What was learned; ``sail.load`` gives the same.
+        What was learned. It is what ``sail.load`` gives after ``save``.
+    classes_ : ndarray of shape (n_classes,)
 
     Examples
     --------
@@ -64,13 +76,14 @@ class SailClassifier(ClassifierMixin, BaseEstimator):
         self,
         recipe: str | Recipe = "default",
         *,
-        resources: Path | None = None,
+        resources: FilePath | None = None,
         task: str = "polarity",
-        lexica: Sequence[Lexicon | Path] = (),
+        lexica: Sequence[Lexicon | FilePath] = (),
         words: Mapping[str, float] | None = None,
         without: Sequence[str] = (),
         class_weight: str | Mapping[Any, float] | None = "auto",
-        random_state: int | None = 0,
+        random_state: RandomState = 0,
+        n_jobs: int | None = None,
     ) -> None:
         self.recipe = recipe
         self.resources = resources
@@ -80,32 +93,55 @@ class SailClassifier(ClassifierMixin, BaseEstimator):
         self.without = without
         self.class_weight = class_weight
         self.random_state = random_state
+        self.n_jobs = n_jobs
 
     def fit(
-        self, X: Texts, y: ArrayLike, groups: Iterable[object] | None = None, spans: Spans = None
+        self,
+        X: Texts,
+        y: ArrayLike,
+        groups: Iterable[object] | None = None,
+        spans: Spans = None,
+        sample_weight: ArrayLike | None = None,
     ) -> Self:
-        """Rows of one group, like copies of one text, stay together in every inner fold."""
-        pool = pool_of(X, y, groups, spans, **self.get_params())
-        self.model_ = train(pool)
-        self.classes_ = self.model_.classes_
-        self._parts = list(pool.parts)
+        """Train a model.
+
+        Parameters
+        ----------
+        X : list or column of str, of length n_texts
+        y : array-like of shape (n_texts,)
+        groups : array-like of shape (n_texts,), optional
+            Rows of one group stay together in every inner fold, as copies of a text always do.
+        spans : array-like of shape (n_texts, 2), optional
+            For the phrase task, the first character and the end of each text's phrase.
+        sample_weight : array-like of shape (n_texts,), optional
+            How much each row counts. Only the ratios matter, and a row of weight 0 is left out.
+            The paper recipe uses the other weights in its tree, but not to select features.
+        """
+        candidates = candidate_features(X, y, groups, spans, sample_weight, **self.get_params())
+        self.model_: Model = train(candidates)
+        self.classes_: NDArray[Any] = self.model_.classes_
+        self._parts = list(candidates.parts)
         return self
 
     def parts(self) -> list[str]:
-        """The feature families and lexica that ``without`` can name."""
+        """List the feature families and lexica that ``without`` can name."""
         check_is_fitted(self)
         return self._parts
 
     def predict(self, X: Texts, spans: Spans = None) -> NDArray[Any]:
+        """Return the most probable class of each text."""
         return self._model.predict(X, spans)
 
     def predict_proba(self, X: Texts, spans: Spans = None) -> Floats:
+        """Return probabilities of shape (n_texts, n_classes), in the order of ``classes_``."""
         return self._model.predict_proba(X, spans)
 
     def explain(self, text: str, span: tuple[int, int] | None = None) -> Explanation:
+        """Say why one text gets its label."""
         return self._model.explain(text, span)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: FilePath) -> None:
+        """Write the model to one file, which ``sail.load`` opens."""
         self._model.save(path)
 
     @property
@@ -113,25 +149,20 @@ class SailClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         return self.model_
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
-        return tags
 
-
-class SailFeatures(TransformerMixin, BaseEstimator):
-    """Turn texts into named features: texts x features, as float32.
+class SailFeatures(TransformerMixin, _TextEstimator):
+    """Turn texts into named features, as float32 of shape (n_texts, n_features).
 
     With labels, one lexicon is learned from them, and ``fit_transform`` gives its ratings out of
     fold. So, as with ``TargetEncoder``, it differs from ``fit`` followed by ``transform``.
 
     Parameters
     ----------
-    recipe, resources, lexica, without, random_state
+    recipe, resources, lexica, without, random_state, n_jobs
         As for ``SailClassifier``. Every selector is applied to the prefixes and suffixes too.
     max_features : int or None
-        With labels, keep this many, the most correlated with the class. None keeps them all:
-        some 25,000, or 100 kB a text.
+        With labels, keep this many features, those most correlated with the class. None keeps
+        them all: some 25,000, or 100 kB a text.
     missing : float
         The value where a text has nothing to measure, such as the mean of no adjectives. sail's
         own estimators do best with NaN.
@@ -147,12 +178,13 @@ class SailFeatures(TransformerMixin, BaseEstimator):
         self,
         recipe: str = "default",
         *,
-        resources: Path | None = None,
-        lexica: Sequence[Lexicon | Path] = (),
+        resources: FilePath | None = None,
+        lexica: Sequence[Lexicon | FilePath] = (),
         without: Sequence[str] = (),
         max_features: int | None = 2000,
         missing: float = 0.0,
-        random_state: int | None = 0,
+        random_state: RandomState = 0,
+        n_jobs: int | None = None,
     ) -> None:
         self.recipe = recipe
         self.resources = resources
@@ -161,60 +193,57 @@ class SailFeatures(TransformerMixin, BaseEstimator):
         self.max_features = max_features
         self.missing = missing
         self.random_state = random_state
+        self.n_jobs = n_jobs
 
     def fit(self, X: Texts, y: ArrayLike | None = None) -> Self:
+        """Choose the features, and learn a lexicon if there are labels."""
         self._fit(X, y)
         return self
 
     def fit_transform(self, X: Texts, y: ArrayLike | None = None) -> Floats:
-        return self._filled(self._fit(X, y).measure(self.extractor_))
+        """Fit, and return the features of these texts out of fold."""
+        return self._filled(self._fit(X, y).measure(self.feature_set_))
 
     def transform(self, X: Texts) -> Floats:
+        """Return the features of new texts."""
         check_is_fitted(self)
-        chunks = self.extractor_.rater.rate_chunks(as_batch(X), None)
-        return self._filled(
-            np.concatenate([self.extractor_.measure(rated).values for _, rated in chunks])
-        )
+        chunks = self.scorer_.score_chunks(as_batch(X))
+        parts = [self.feature_set_.measure(scored).values for _, scored in chunks]
+        return self._filled(np.concatenate(parts))
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[Any]:
+        """Return each column's name, in plain words."""
         check_is_fitted(self)
-        return np.array(self.extractor_.names, object)
+        return np.array(self.feature_set_.names, object)
 
-    def _fit(self, X: Texts, y: ArrayLike | None) -> Pool:
+    def _fit(self, X: Texts, y: ArrayLike | None) -> CandidateFeatures:
+        settings = self._settings(labelled=y is not None)
+        if y is None:
+            examples = TrainingSet.unlabelled(X)
+        else:
+            examples = TrainingSet.of(X, y, "polarity", seed=settings.seed)
+        candidates = CandidateFeatures(examples, settings)
+        kept = candidates.allowed(settings.without)
+        if y is not None and self.max_features is not None:
+            _, merits = candidates.binned
+            kept = np.sort(kept[np.argsort(-merits[kept], kind="stable")[: self.max_features]])
+        self.feature_set_ = candidates.feature_set(kept)
+        self.scorer_ = trimmed_scorer(candidates.scorer, [self.feature_set_])
+        return candidates
+
+    def _settings(self, labelled: bool) -> Settings:
         settings = Settings.of(
             self.recipe,
             self.resources,
             lexica=self.lexica,
             without=self.without,
             random_state=self.random_state,
+            n_jobs=self.n_jobs,
         )
-        recipe = settings.recipe
-        brief = tuple(span for span in recipe.brief_spans if span not in PAPER_SPANS)
-        settings = replace(
-            settings, recipe=replace(recipe, full_spans=PAPER_SPANS, brief_spans=brief, leans=False)
-        )
-        if y is None:
-            settings = replace(
-                settings, without=settings.without | {recipe.learned_name, "similarity"}
-            )
-        pool = Pool(
-            Examples.unlabelled(X)
-            if y is None
-            else Examples.of(X, y, "polarity", seed=settings.seed),
-            settings,
-        )
-        kept = pool.allowed(settings.without)
-        if y is not None and self.max_features is not None:
-            kept = np.sort(
-                kept[np.argsort(-pool.binned[1][kept], kind="stable")[: self.max_features]]
-            )
-        self.extractor_: Extractor = pool.extractor(kept).narrowed()
-        return pool
+        brief = tuple(span for span in settings.recipe.brief_spans if span not in PAPER_SPANS)
+        recipe = replace(settings.recipe, full_spans=PAPER_SPANS, brief_spans=brief, blend=False)
+        need_labels = set() if labelled else {recipe.learned_name, "similarity"}
+        return replace(settings, recipe=recipe, without=settings.without | need_labels)
 
     def _filled(self, values: Floats) -> Floats:
         return np.nan_to_num(values, copy=False, nan=self.missing)
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
-        return tags

@@ -20,18 +20,18 @@ from sail.nbtree.forest import softmax
 from sail.reports.tables import measured
 from sail.scorers.network import taught
 from sail.training.recipe import RECIPES
-from sail.training.train import pool_of, train
+from sail.training.train import candidate_features, train
 from scripts import corpora
 from scripts.corpora import Labelled
 from scripts.strength.corpora import as_polarity
 from scripts.tables import table
 
-RECIPE = replace(RECIPES["default"], learned_name="SemEval", faintest=0.03, leans=False)
+RECIPE = replace(RECIPES["default"], learned_name="SemEval", min_abs_weight=0.03, blend=False)
 # At this price the polarity model reads no further lexicon: each would add a sixth to its time.
 # Nor does it weigh n-grams, which add nothing on other topics and sites.
-QUICK = replace(RECIPE, price=1e-4, most_ngrams=0)
-# With more freedom, it learns the style of figurative tweets, and takes sincere praise for mockery.
-STIFF = replace(QUICK, freedoms=(0.0005,))
+QUICK = replace(RECIPE, time_penalty=1e-4, max_ngrams=0)
+# With a larger C, it learns the style of figurative tweets, and takes sincere praise for mockery.
+STIFF = replace(QUICK, Cs=(0.0005,))
 N_CHAT, N_FIGURATIVE = 10_000, 1100
 SARCASM_PRIOR = 0.25
 CARD = {"licence": "CC BY-SA 4.0; models/README.md credits each source"}
@@ -65,7 +65,7 @@ def with_other_kinds(semeval: Labelled) -> Labelled:
 
 
 def polarity(semeval: Labelled) -> Model:
-    model = train(pool := pool_of(*with_other_kinds(semeval), recipe=STIFF))
+    model = train(pool := candidate_features(*with_other_kinds(semeval), recipe=STIFF))
     # The detector reads only ratings in context, so that it needs no pass of its own.
     apart = ["characters", "similarity", "tags", "valence", "PMI", "SentiStrength"]
     recipe = replace(QUICK, learned_name="sarcasm")
@@ -73,12 +73,12 @@ def polarity(semeval: Labelled) -> Model:
     sarcasm = detector.with_priors({"no": 1 - SARCASM_PRIOR, "yes": SARCASM_PRIOR}).predictor
     heads = {
         rating: head
-        for context in (pool.rater.sources["context"], detector.rater.sources["context"])
+        for context in (pool.scorer.scorers["context"], detector.scorer.scorers["context"])
         for rating, head in zip(context.ratings, context.head.T, strict=True)
     }
     both = taught().with_head(tuple(heads), np.array(list(heads.values())).T)
-    rater = replace(model.rater, sources=model.rater.sources | {"context": both})
-    model = replace(model, sarcasm=sarcasm).with_rater(rater)
+    scorer = replace(model.scorer, scorers=model.scorer.scorers | {"context": both})
+    model = replace(model, scorer=scorer, sarcasm=sarcasm)
     model.card.update(CARD, trained_on="SemEval 2013 to 2016, chat of 2009, and figurative tweets")
     return model
 
@@ -131,8 +131,8 @@ def main() -> None:
         print("Shift in log-odds:", shift.round(2))
         print(
             "Features:",
-            *trial.predictor.extractor.names,
-            *trial.sarcasm.extractor.names,
+            *trial.predictor.feature_set.names,
+            *trial.sarcasm.feature_set.names,
             sep="\n  ",
         )
         report_development(shifted(trial, shift))

@@ -23,7 +23,7 @@ SETS = (
 )
 
 
-def overlaps(rated: sts.Rated) -> np.ndarray:
+def overlaps(rated: sts.SentencePairs) -> np.ndarray:
     a, b = (preprocess(as_batch(texts), english()) for texts in (rated.first, rated.second))
     return Overlap.of(a, english().vocabulary).values(b).diagonal()
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sail.model.explanation.explanation import FAINT, Explanation
+from sail.model.explanation.explanation import MIN_CONTRIBUTION, Explanation
 
 SILENT = ("mention", "link", "url", "punctuation", "number")
 
@@ -25,7 +25,7 @@ def drivers(explanations: Iterable[Explanation], label: object) -> list[Driver]:
         column, terms = each.classes.index(label), set()
         for piece in each.pieces:
             # Faint pulls are left out, or "the" would lead by sheer number.
-            if piece.kind not in SILENT and piece.pull[column] >= FAINT:
+            if piece.kind not in SILENT and piece.pull[column] >= MIN_CONTRIBUTION:
                 term = piece.text if piece.kind == "emoticon" else piece.text.lower()
                 term += " (negated)" if piece.negated else ""
                 pulls[term] += piece.pull[column]

@@ -12,6 +12,7 @@ from sail._core.errors import SailError
 from sail.cli._options import (
     EncodingOption,
     Files,
+    JobsOption,
     GroupColumnOption,
     LabelColumnOption,
     LabelMapOption,
@@ -56,6 +57,7 @@ def train(
         Option(help="Cross-validate when done. Default: yes, but for the paper recipe."),
     ] = None,
     seed: Annotated[int, Option(min=0, help="Seeds the folds and the tree.")] = 0,
+    jobs: JobsOption = None,
     text_column: TextColumnOption = None,
     label_column: LabelColumnOption = None,
     group_column: GroupColumnOption = None,
@@ -81,6 +83,7 @@ def train(
         words=read_scores(words, within=(-4, 4)) if words else None,
         without=without or (),
         random_state=seed,
+        n_jobs=jobs or -1,
     )
     with progress(f"Training on {len(data.texts):,} texts"):
         model = classifier.fit(data.texts, data.labels, data.groups, data.spans).model_

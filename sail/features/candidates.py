@@ -5,6 +5,7 @@ from itertools import product
 
 from sail.features.feature import (
     ALL,
+    CUT_SPANS,
     FROM_HASHTAG,
     IN_PHRASE,
     NEGATED,
@@ -15,31 +16,36 @@ from sail.features.feature import (
     Span,
     Statistic,
 )
+from sail.features.spans import first_of_pair
 from sail.scorers import characters, strength
 from sail.scorers.base import Rating
-from sail.scorers.tokens import Rater
+from sail.scorers.tokens import TokenScorer
 
 PAPER_SPANS = (Span.WHOLE, Span.PREFIX_2, Span.SUFFIX_2, Span.PREFIX_3, Span.SUFFIX_3)
 PHRASE_SPANS = (Span.TARGET, Span.WHOLE)
-FOUND_SPANS = tuple(span for span in Span if Span.SUFFIX_3 < span < Span.BEFORE_TARGET)
+# These are cut where a rule finds a place, and not a fixed number of tokens from the end.
+FOUND_SPANS = tuple(span for span in CUT_SPANS if span not in PAPER_SPANS)
 AROUND_PHRASE = (Span.BEFORE_TARGET, Span.AFTER_TARGET)
 
 
-def candidates(rater: Rater, full: Sequence[Span], brief: Sequence[Span] = ()) -> list[Feature]:
-    """All features over the ``full`` spans; over the ``brief`` ones, those with no selector."""
-    own = (characters.NAME, strength.NAME)
-    ratings = [rating for rating in rater.row if rating.lexicon not in own]
+def candidates(
+    scorer: TokenScorer, full: Sequence[Span], brief: Sequence[Span] = ()
+) -> list[Feature]:
+    """List the features: with every selector for the ``full`` spans, and none for the ``brief``."""
+    ratings = [r for r in scorer.ratings if r.lexicon not in (characters.NAME, strength.NAME)]
+    character_scorer = scorer.scorers.get("characters")
     features: list[Feature] = []
     for span in (*full, *brief):
         for rating in ratings:
             features += _lexicon_features(rating, span, selective=span in full)
-        if isinstance(source := rater.sources.get("characters"), characters.Characters):
-            features += _character_features(source, span) if span in full else ()
-        if "strength" in rater.sources:
+        if span in full and isinstance(character_scorer, characters.CharacterScorer):
+            features += _character_features(character_scorer, span)
+        if "strength" in scorer.scorers:
             features += _strength_features(span)
-    cuts = [span for span in brief if span in FOUND_SPANS[::2]]
-    if cuts:
-        features += (f for r in ratings if r.ngram == 1 for f in _contrast_features(r, cuts))
+    cuts = [span for span in brief if span in FOUND_SPANS and span == first_of_pair(span)]
+    for rating in ratings:
+        if cuts and rating.ngram == 1:
+            features += _contrast_features(rating, cuts)
     return features
 
 
@@ -50,16 +56,18 @@ def _plain_and_normalised(family: str, measure: Measure) -> Iterator[Feature]:
 
 
 def _lexicon_features(rating: Rating, span: Span, selective: bool) -> Iterator[Feature]:
-    """Section 2.2.3 of the paper. Tags select unigrams only."""
+    """Yield the features of section 2.2.3 of the paper."""
     selectors = [ALL]
     if selective:
-        selectors += [IN_PHRASE, NEGATED, FROM_HASHTAG, *TAG_SELECTORS * (rating.ngram == 1)]
+        selectors += [IN_PHRASE, NEGATED, FROM_HASHTAG]
+    if selective and rating.ngram == 1:
+        selectors += TAG_SELECTORS
     for selector, statistic in product(selectors, Statistic):
         yield from _plain_and_normalised("lexica", Measure(rating, statistic, selector, span))
 
 
-def _character_features(source: characters.Characters, span: Span) -> Iterator[Feature]:
-    """Section 2.4: frequencies, which normalised are relative frequencies."""
+def _character_features(scorer: characters.CharacterScorer, span: Span) -> Iterator[Feature]:
+    """Yield the frequencies of section 2.4. Normalising makes them relative frequencies."""
     words = [(characters.TOKENS, Statistic.SUM), (characters.LETTERS, Statistic.SUM)]
     capitals = [*words, (characters.CAPITALS, Statistic.SUM)]
     runs = [
@@ -78,7 +86,7 @@ def _character_features(source: characters.Characters, span: Span) -> Iterator[F
     ):
         for rating, statistic in measures:
             yield from _plain_and_normalised(family, Measure(rating, statistic, selector, span))
-    for sign, family in source.signs.items():
+    for sign, family in scorer.signs.items():
         uses = Measure(characters.sign_rating(sign), Statistic.SUM, span=span)
         yield Feature(family, uses, uses)
 
@@ -92,13 +100,18 @@ def _strength_features(span: Span) -> Iterator[Feature]:
 
 
 def _contrast_features(rating: Rating, cuts: Sequence[Span]) -> Iterator[Feature]:
-    """How a rating shifts across each cut, and praise on one side of a bad thing on the other."""
-    for before, after in [(Span.WHOLE, Span.WHOLE), *((cut, Span(cut + 1)) for cut in cuts)]:
-        for praise, situation in dict.fromkeys([(before, after), (after, before)]):
-            highest = Measure(rating, Statistic.MAXIMUM, span=praise)
-            yield Feature(
-                "lexica", highest, Measure(rating, Statistic.MINIMUM, span=situation), Form.CLASH
-            )
-        for statistic in (Statistic.SUM, Statistic.MEAN, Statistic.AMPLITUDE) * (before != after):
+    """Yield a rating's shift across each cut, and the clash of praise with a bad situation."""
+
+    def clash(praise: Span, situation: Span) -> Feature:
+        highest = Measure(rating, Statistic.MAXIMUM, span=praise)
+        lowest = Measure(rating, Statistic.MINIMUM, span=situation)
+        return Feature("lexica", highest, lowest, Form.CLASH)
+
+    yield clash(Span.WHOLE, Span.WHOLE)
+    for before in cuts:
+        after = Span(before + 1)
+        yield clash(before, after)
+        yield clash(after, before)
+        for statistic in (Statistic.SUM, Statistic.MEAN, Statistic.AMPLITUDE):
             later = Measure(rating, statistic, span=after)
             yield Feature("lexica", later, later._replace(span=before), Form.SHIFT)

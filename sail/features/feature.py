@@ -1,4 +1,4 @@
-"""What a feature is: a statistic of a rating over selected tokens of a span, and its name."""
+"""Features and their names. A feature is a statistic of a rating over some of a text's tokens."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -48,7 +48,7 @@ class Statistic(IntEnum):
 
 
 class Span(IntEnum):
-    """After ``WHOLE`` come pairs: the tokens before a cut, and those from it on."""
+    """A part of a text. Most come in pairs: the tokens before a cut, and those from it on."""
 
     WHOLE = 0
     PREFIX_2 = 1
@@ -66,6 +66,9 @@ class Span(IntEnum):
     BEFORE_TARGET = 13
     TARGET = 14
     AFTER_TARGET = 15
+
+
+CUT_SPANS = tuple(span for span in Span if Span.WHOLE < span < Span.BEFORE_TARGET)
 
 
 class Form(IntEnum):
@@ -99,6 +102,8 @@ _FORM_WORDS = (
 
 
 class Measure(NamedTuple):
+    """A statistic of one rating, over the tokens of a span that the selector picks."""
+
     rating: Rating
     statistic: Statistic
     selector: str = ALL
@@ -107,9 +112,14 @@ class Measure(NamedTuple):
     def __str__(self) -> str:
         lexicon, name, ngram = self.rating
         subject = name if lexicon in ("characters", name) else f"{name} ({lexicon})"
-        words = _STATISTIC_WORDS[self.statistic].format(subject), "of bigrams" * (ngram == 2)
-        among = f"among {self.selector}" * (self.selector != ALL)
-        return " ".join(filter(None, (*words, among, _SPAN_WORDS[self.span])))
+        words = [_STATISTIC_WORDS[self.statistic].format(subject)]
+        if ngram == 2:
+            words.append("of bigrams")
+        if self.selector != ALL:
+            words.append(f"among {self.selector}")
+        if self.span != Span.WHOLE:
+            words.append(_SPAN_WORDS[self.span])
+        return " ".join(words)
 
     def pack(self) -> list[Any]:
         return [self.rating, self.statistic.name, self.selector, self.span.name]
@@ -124,6 +134,8 @@ class Measure(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Feature:
+    """One measure, or two that ``form`` joins. A plain feature has ``b`` equal to ``a``."""
+
     family: str
     a: Measure
     b: Measure
@@ -163,10 +175,12 @@ class Feature:
         parts = {self.family, self.lexicon}
         if self.selector in TAG_SELECTORS:
             parts.add("tags")
-        if self.form == Form.CLASH or Span.WHOLE < self.a.span < Span.BEFORE_TARGET:
+        if self.form == Form.CLASH or self.a.span in CUT_SPANS:
             parts.add("contrast")
-        if Span.WHOLE < self.a.span <= Span.SUFFIX_3:
-            parts.add("prefix" if self.a.span % 2 else "suffix")
+        if self.a.span in (Span.PREFIX_2, Span.PREFIX_3):
+            parts.add("prefix")
+        if self.a.span in (Span.SUFFIX_2, Span.SUFFIX_3):
+            parts.add("suffix")
         return parts
 
     def pack(self) -> list[Any]:

@@ -1,13 +1,14 @@
-"""Running a plan: every feature of every text, through one kernel."""
+"""One kernel that computes every statistic of every text, from a table of the features."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, cast
 
 import numpy as np
 
-from sail._core.arrays import Floats, Ints, Keys, Records
+from sail._core.arrays import Floats, Ints, Keys, Record, Records
 from sail._core.kernel import as_index, kernel, step
 from sail.features.feature import (
+    CUT_SPANS,
     FLAG_SHIFT,
     KIND_SHIFT,
     SELECTORS,
@@ -17,86 +18,99 @@ from sail.features.feature import (
     Span,
     Statistic,
 )
-from sail.features.spans import cut_after
-from sail.scorers.tokens import Rated, Rater
-from sail.text.preprocess import term_keys
+from sail.features.spans import cut_after, first_of_pair
+from sail.scorers.tokens import RatingRows, ScoredTokens
+from sail.text.batch import as_batch
+from sail.text.tokenizer import scan
 from sail.text.tokens import Kind
 
-Summary = tuple[float, float, float, float, float]  # count, minimum, maximum, sum, sum of squares
-_Tables = tuple[Ints, Ints, Ints, int, Keys]  # features, passes, cuts, the valence's row, "but"
+# A pass reads one rating of the selected tokens in one span. ``reach`` is 1 for bigrams, else 0.
+_PASS = np.dtype([(field, np.int64) for field in ("row", "reach", "marks", "span")])
+# A feature joins a statistic of pass ``a`` with a statistic of pass ``b``.
+_FEATURE = np.dtype([(f, np.int32) for f in ("a", "a_statistic", "b", "b_statistic", "form")])
+_SUMS = np.dtype([(field, np.float32) for field in ("count", "low", "high", "total", "squares")])
+# The features, the passes, the first span of each pair, the valence's row, and the key of "but".
+_Tables = tuple[Records, Records, Ints, int, Keys]
 
-_ZERO, _ONE, _INFINITY, _NAN = cast(list[float], list(np.array([0, 1, np.inf, np.nan], np.float32)))
-_N_SPANS, _NO_SEGMENTS = len(Span), np.empty(0, np.int64)
+# The constants are float32, because a Python float would widen the arithmetic.
+_ZERO = cast(float, np.float32(0))
+_ONE = cast(float, np.float32(1))
+_INFINITY = cast(float, np.float32(np.inf))
+_NAN = cast(float, np.float32(np.nan))
+_N_SPANS = len(Span)
+_NO_SEGMENTS = np.empty(0, np.int64)
 _EVIDENCE = sum(
     1 << KIND_SHIFT + kind
     for kind in set(Kind) - {Kind.LINK, Kind.MENTION, Kind.PUNCTUATION, Kind.SYMBOL}
 )
 
 
-class Measured(NamedTuple):
+class FeatureValues(NamedTuple):
     values: Floats  # texts x features; NaN where a text has nothing to measure
     blank: Ints  # the texts with no evidence: nothing but links, mentions and punctuation
     bounds: Ints  # texts x spans x (first token, end); set for the spans that the features read
 
 
-class Plan:
+class StatisticsPlan:
     """Features as rows of numbers. Those that read the same tokens share one pass over them."""
 
-    def __init__(self, features: Sequence[Feature], rater: Rater) -> None:
-        passes: dict[tuple[int, ...], int] = {}
+    def __init__(self, features: Sequence[Feature], rows: RatingRows) -> None:
+        row_of = {rating: row for row, rating in enumerate(rows.ratings)}
+        passes: dict[tuple[int, int, int, int], int] = {}
 
         def operand(measure: Measure) -> tuple[int, int]:
             rating = measure.rating
-            read = rater.row[rating], rating.ngram - 1, SELECTORS[measure.selector], measure.span
+            read = row_of[rating], rating.ngram - 1, SELECTORS[measure.selector], measure.span
             return passes.setdefault(read, len(passes)), measure.statistic
 
-        rows = [(*operand(feature.a), *operand(feature.b), feature.form) for feature in features]
-        reads = np.array(list(passes), np.int64).reshape(-1, 4)
-        spans = reads[:, 3][(reads[:, 3] > Span.WHOLE) & (reads[:, 3] < Span.BEFORE_TARGET)]
-        self._n_features, self._n_passes = len(rows), len(reads)
+        table = [(*operand(feature.a), *operand(feature.b), feature.form) for feature in features]
+        cuts = {first_of_pair(span) for *_, span in passes if span in CUT_SPANS}
+        self._n_features = len(table)
+        self._n_passes = len(passes)
         self._tables: _Tables = (
-            np.array(rows, np.int32).reshape(-1, 5),
-            reads,
-            np.unique(spans - 1 | 1),  # the first span of each pair
-            rater.row.get(rater.valence, 0),  # only a turn reads it
-            term_keys(["but"], rater.language),
+            np.array(table, _FEATURE),
+            np.array(list(passes), _PASS),
+            np.array(sorted(cuts), np.int64),
+            row_of.get(rows.valence, 0),  # it is absent only when no feature reads a turn
+            scan(as_batch(["but"])).items["key"].copy(),
         )
 
-    def measure(self, rated: Rated) -> Measured:
-        _, (items, first, _, _), ratings, segments = rated
-        n_texts, thirds = len(first) - 1, _NO_SEGMENTS if segments is None else segments
+    def measure(self, scored: ScoredTokens) -> FeatureValues:
+        items, first, _, _ = scored.tokens
+        n_texts = len(first) - 1
+        segments = _NO_SEGMENTS if scored.segments is None else scored.segments
         values = np.empty((n_texts, self._n_features), np.float32)
         bounds = np.empty((n_texts, _N_SPANS, 2), np.int32)
-        blank, marks = np.empty(n_texts, np.int64), np.empty(len(items), np.int64)
-        summaries = np.empty((self._n_passes, 5), np.float32)
+        blank = np.empty(n_texts, np.int64)
+        marks = np.empty(len(items), np.int64)
+        sums = np.empty(self._n_passes, _SUMS)
         n_blank = _measure(
-            items, first, thirds, ratings, self._tables, marks, summaries, values, bounds, blank
+            items, first, segments, scored.values, self._tables, marks, sums, values, bounds, blank
         )
-        return Measured(values, blank[:n_blank], bounds)
+        return FeatureValues(values, blank[:n_blank], bounds)
 
 
 @step
-def _summarise(
-    ratings: Floats, marks: Ints, wanted: int, start: int, end: int, reach: int
-) -> Summary:
-    """Over the rated n-grams whose first token and last, ``reach`` on, have the wanted marks."""
+def _add_up(ratings: Floats, marks: Ints, read: Record, start: int, end: int, sums: Record) -> None:
+    """Fill ``sums`` from the rated n-grams whose first and last tokens have the wanted marks."""
+    wanted, reach = read.marks, read.reach
     count, low, high, total, squares = _ZERO, _INFINITY, -_INFINITY, _ZERO, _ZERO
     for i in range(start, end - reach):
         rating = ratings[as_index(i)]
         selected = marks[as_index(i)] & marks[as_index(i + reach)] & wanted == wanted
-        rating = rating if selected else _NAN  # which fails every comparison below
+        rating = rating if selected else _NAN  # NaN fails every comparison below
         low = rating if rating < low else low
         high = rating if rating > high else high
-        count += _ONE if rating == rating else _ZERO
-        rating = rating if rating == rating else _ZERO
+        count += _ZERO if np.isnan(rating) else _ONE
+        rating = _ZERO if np.isnan(rating) else rating
         total += rating
         squares += rating * rating
-    return count, low, high, total, squares
+    sums.count, sums.low, sums.high, sums.total, sums.squares = count, low, high, total, squares
 
 
 @step
-def _statistic(summary: Floats, statistic: int) -> float:
-    count, low, high, total, squares = summary[0], summary[1], summary[2], summary[3], summary[4]
+def _statistic(sums: Record, statistic: int) -> float:
+    count, low, high, total = sums.count, sums.low, sums.high, sums.total
     if statistic == Statistic.SUM:
         value = total
     elif statistic == Statistic.COUNT:
@@ -114,7 +128,7 @@ def _statistic(summary: Floats, statistic: int) -> float:
     elif statistic == Statistic.RANGE:
         value = high - low
     else:
-        variance = np.abs(squares - total * total / count) / count if high > low else _ZERO
+        variance = np.abs(sums.squares - total * total / count) / count if high > low else _ZERO
         value = variance if statistic == Statistic.VARIANCE else np.sqrt(variance)
     return value
 
@@ -134,15 +148,16 @@ def _joined(a: float, b: float, form: int) -> float:
 def _measure(
     items: Records,
     first: Ints,
-    thirds: Ints,
+    segments: Ints,
     ratings: Floats,
     tables: _Tables,
     marks: Ints,
-    summaries: Floats,
+    sums: Records,
     values: Floats,
     bounds: Ints,
     blank: Ints,
 ) -> int:
+    """Fill ``values``, ``bounds`` and ``blank``, and return the number of blank texts."""
     features, passes, cuts, valence, but = tables
     n_blank = 0
     for text in range(len(bounds)):
@@ -154,7 +169,7 @@ def _measure(
             bounds[text, span + 1, 0], bounds[text, span + 1, 1] = cut, end
         for third in range(3):
             for side in range(2):
-                edge = thirds[3 * text + third + side] if len(thirds) else start
+                edge = segments[3 * text + third + side] if len(segments) else start
                 bounds[text, Span.BEFORE_TARGET + third, side] = edge
         present = 0
         for i in range(start, end):
@@ -162,19 +177,20 @@ def _measure(
             mark = 1 << token.tag | 1 << KIND_SHIFT + token.kind | token.flags << FLAG_SHIFT
             marks[as_index(i)] = mark
             present |= mark
-        blank[n_blank] = text
-        n_blank += present & _EVIDENCE == 0
+        if not present & _EVIDENCE:
+            blank[n_blank] = text
+            n_blank += 1
         for p in range(len(passes)):
-            row, reach, wanted, span = passes[p, 0], passes[p, 1], passes[p, 2], passes[p, 3]
-            start, end = bounds[text, span, 0], bounds[text, span, 1]
-            end = end if present & wanted == wanted else start  # most texts lack most tags
-            summary = _summarise(ratings[row], marks, wanted, start, end, reach)
-            for column in range(5):
-                summaries[p, column] = summary[column]
+            read = passes[p]
+            start, end = bounds[text, read.span, 0], bounds[text, read.span, 1]
+            if present & read.marks != read.marks:  # most texts lack most tags
+                end = start
+            _add_up(ratings[read.row], marks, read, start, end, sums[p])
         for f in range(len(features)):
-            value = _statistic(summaries[features[f, 0]], features[f, 1])
-            if features[f, 4] != Form.PLAIN:
-                other = _statistic(summaries[features[f, 2]], features[f, 3])
-                value = _joined(value, other, features[f, 4])
+            feature = features[f]
+            value = _statistic(sums[feature.a], feature.a_statistic)
+            if feature.form != Form.PLAIN:
+                other = _statistic(sums[feature.b], feature.b_statistic)
+                value = _joined(value, other, feature.form)
             values[text, f] = value
     return n_blank

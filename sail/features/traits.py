@@ -7,50 +7,52 @@ import numpy as np
 
 from sail._core.arrays import Bools, Floats, Ints
 from sail.features.feature import Feature, Measure, Span, Statistic
-from sail.features.statistics import Plan
-from sail.scorers.tokens import Rated, Rater
+from sail.features.statistics import StatisticsPlan
+from sail.scorers.tokens import RatingRows, ScoredTokens
 from sail.text.batch import Batch
 from sail.text.keys import MISSING
+from sail.text.language import Language
 from sail.text.preprocess import preprocess
 from sail.text.tokens import Flag, Kind, Tokens
 
-LEAST_CONTRAST = 1.0  # the total valence that each side of a turn must have, one up and one down
+MIN_CONTRAST = 1.0  # each side of a turn must have this much total valence, with opposite signs
 
 
 class Turns(NamedTuple):
     found: Bools
-    token: Ints  # the first after the turn
+    token: Ints  # the first token after the turn
     valence: Floats  # texts x (before, after)
 
 
 @lru_cache(maxsize=2)
-def _sides(rater: Rater) -> Plan:
+def _sides_of_turn(rows: RatingRows) -> StatisticsPlan:
     spans = Span.BEFORE_TURN, Span.AFTER_TURN
-    sides = [Measure(rater.valence, Statistic.SUM, span=span) for span in spans]
-    return Plan([Feature("lexica", side, side) for side in sides], rater)
+    sides = [Measure(rows.valence, Statistic.SUM, span=span) for span in spans]
+    return StatisticsPlan([Feature("lexica", side, side) for side in sides], rows)
 
 
-def turns(rater: Rater, rated: Rated) -> Turns:
-    valence, _, bounds = _sides(rater).measure(rated)
-    found = np.abs(valence).min(axis=1) >= LEAST_CONTRAST
+def turns(scored: ScoredTokens) -> Turns:
+    """Find the texts that turn from positive to negative, or the other way."""
+    valence, _, bounds = _sides_of_turn(scored.rows).measure(scored)
+    found = np.abs(valence).min(axis=1) >= MIN_CONTRAST
     return Turns(found, bounds[:, Span.AFTER_TURN.value, 0], valence)
 
 
-def traits(rater: Rater, rated: Rated) -> dict[str, Bools]:
-    tokens = rated.tokens
+def traits(scored: ScoredTokens) -> dict[str, Bools]:
+    tokens = scored.tokens
     return {
         "negation": _count(tokens, tokens.items["flags"] & Flag.NEGATOR != 0) > 0,
         "emoji": _count(tokens, tokens.items["kind"] == Kind.EMOJI) > 0,
         "hashtags": _count(tokens, tokens.items["kind"] == Kind.HASHTAG) > 0,
-        "contrast": turns(rater, rated).found,
+        "contrast": turns(scored).found,
     }
 
 
-def english_share(rater: Rater, chunk: Batch) -> Floats:
-    tokens = preprocess(chunk, rater.language, tags=False)
+def english_share(language: Language, chunk: Batch) -> Floats:
+    tokens = preprocess(chunk, language, tags=False)
     items = tokens.items
     is_word = (items["kind"] == Kind.WORD) & (items["flags"] & Flag.FROM_HASHTAG == 0)
-    is_english = is_word & (items["word"] != MISSING) & rater.language.is_english[items["word"]]
+    is_english = is_word & (items["word"] != MISSING) & language.is_english[items["word"]]
     with np.errstate(invalid="ignore"):
         return _count(tokens, is_english) / _count(tokens, is_word)
 

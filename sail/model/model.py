@@ -1,134 +1,168 @@
-"""A trained model: what classifies, explains, and is saved. It needs no scikit-learn."""
+"""A trained model, which classifies, explains and is saved. It needs no scikit-learn."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from sail._core import archive
 from sail._core.archive import Packed, checked
-from sail._core.arrays import Bools, Floats, Ints, Keys
+from sail._core.arrays import Bools, Floats, Keys
 from sail._core.bundled import MODELS
 from sail._core.errors import SailError
 from sail.features.feature import Feature, TextFeature
-from sail.features.spans import checked_targets
+from sail.features.feature_set import trimmed_scorer
 from sail.features.traits import english_share, traits
 from sail.model.predictor import Predictor
 from sail.nbtree.forest import Forest, softmax
-from sail.scorers.tokens import Rated, Rater
+from sail.scorers.tokens import ScoredTokens, TokenScorer
 from sail.text.batch import CHUNK_BYTES, Batch, Texts, as_batch
 from sail.text.fingerprint import fingerprints
+from sail.text.marked import Spans, checked_spans
 
 if TYPE_CHECKING:
     from sail.model.explanation.explanation import Explanation
 
 TASKS = ("polarity", "phrase", "sarcasm")
-Spans = ArrayLike | None  # for the phrase task: texts x (first character, end), as in a slice
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Never changes once made, so threads may share one and it can be sent to other processes.
+    """A trained model, from `load` or ``SailClassifier.model_``.
 
-    Texts are a list, or a NumPy, pandas, Polars or Arrow column; a missing one counts as empty.
+    A model never changes, so threads may share one, and it can be sent to other processes.
+    Its methods take ``texts`` as a list, or as a NumPy, pandas, Polars or Arrow column, in which
+    a missing text counts as empty. A phrase model also takes ``spans``, which give the first
+    character and the end of each text's phrase, as in a slice.
+
+    Attributes
+    ----------
+    task : {"polarity", "phrase", "sarcasm"}
+    classes_ : ndarray of shape (n_classes,)
+    priors : ndarray of shape (n_classes,)
+        The class shares that the probabilities assume.
+    card : dict
+        How the model was made, and whom it credits.
+
+    Examples
+    --------
+    >>> load().predict(["what a great match", "so fed up with this printer"]).tolist()
+    ['positive', 'negative']
     """
 
     task: str
     classes_: NDArray[Any]
-    priors: Floats  # the class shares that the probabilities assume
+    priors: Floats
+    scorer: TokenScorer = field(repr=False)  # both predictors read the tokens that it scores
     predictor: Predictor = field(repr=False)
-    sarcasm: Predictor | None = field(repr=False)  # over the same rater; its classes are no, yes
-    training_keys: Keys = field(repr=False)  # sorted fingerprints
+    sarcasm: Predictor | None = field(repr=False)  # its classes are no and yes
+    training_keys: Keys = field(repr=False)  # the sorted fingerprints of the training texts
     card: dict[str, Any] = field(repr=False)
 
     @property
-    def rater(self) -> Rater:
-        return self.predictor.extractor.rater
-
-    @property
     def features(self) -> list[Feature | TextFeature]:
-        return self.predictor.extractor.features
+        """The features that the tree reads."""
+        return self.predictor.feature_set.features
 
     @property
     def forest(self) -> Forest:
+        """The Naive Bayes trees."""
         return self.predictor.forest
 
     @cached_property
     def digest(self) -> str:
+        """A hash of everything in the model."""
         return archive.digest(self.pack())
 
-    def decision_function(self, texts: Texts, spans: Spans = None) -> Floats:
-        """Log-odds, texts x classes; each row sums to zero."""
-        return _joined(self._lean._map(self._lean.predictor.log_odds, texts, spans))
-
     def predict(self, texts: Texts, spans: Spans = None) -> NDArray[Any]:
-        """The class of highest probability for each text."""
+        """Return the most probable class of each text."""
         return self.classes_[self.decision_function(texts, spans).argmax(1)]
 
     def predict_proba(self, texts: Texts, spans: Spans = None) -> Floats:
-        """Texts x classes, in the order of ``classes_``."""
+        """Return probabilities of shape (n_texts, n_classes), in the order of ``classes_``."""
         return softmax(self.decision_function(texts, spans))
+
+    def decision_function(self, texts: Texts, spans: Spans = None) -> Floats:
+        """Return log-odds of shape (n_texts, n_classes). Each row sums to zero."""
+        chunks = self._score(self._label_scorer, texts, spans)
+        return _joined([self.predictor.log_odds(scored) for scored in chunks])
 
     def columns(
         self, texts: Texts, spans: Spans = None, top_words: int = 0
     ) -> dict[str, NDArray[Any]]:
-        """What ``sail classify`` adds to each row."""
-        model = self if top_words else self._unexplained
+        """Return the columns that ``sail classify`` adds, by name.
 
-        def of_chunk(rated: Rated) -> dict[str, NDArray[Any]]:
-            measured = model.predictor.extractor.measure(rated)
-            log_odds = model.predictor.decide(measured)
-            columns = {"sail_label": self.classes_[log_odds.argmax(1)]}
-            for name, column in zip(self.classes_, softmax(log_odds).T, strict=True):
-                columns[f"sail_p_{name}"] = column
-            if model.sarcasm:
-                columns["sail_sarcasm"] = softmax(model.sarcasm.log_odds(rated))[:, 1]
-            if top_words:
-                from sail.model.explanation.pulls import strongest_words
-
-                columns["sail_words"] = strongest_words(model.predictor, rated, measured, top_words)
-            return columns
-
-        return _joined_columns(model._map(of_chunk, texts, spans))
+        Parameters
+        ----------
+        top_words : int
+            If above 0, ``sail_words`` lists this many words that contribute most to each label.
+        """
+        scorer = self.scorer if top_words else self._columns_scorer
+        chunks = self._score(scorer, texts, spans)
+        return _joined_columns([self._columns(scored, top_words) for scored in chunks])
 
     def explain(self, text: str | None, span: tuple[int, int] | None = None) -> "Explanation":
-        """Why one text gets its label. Print the result, or show it in a notebook."""
+        """Say why one text gets its label. Print the result, or show it in a notebook."""
         if not isinstance(text, str | None):
             raise SailError("explain takes one text; explain_many takes several.")
         return self.explain_many([text], None if span is None else [span])[0]
 
     def explain_many(self, texts: Texts, spans: Spans = None) -> list["Explanation"]:
+        """Explain each text. This is quicker than calling `explain` on each."""
         from sail.model.explanation.build import explanations
 
         classes = tuple(self.classes_.tolist())
-        chunks = self._tagging._map(
-            partial(explanations, self.predictor, self.sarcasm, classes), texts, spans
-        )
-        return [explanation for chunk in chunks for explanation in chunk]
+        # Explanations show the tags, even where no feature reads them.
+        chunks = self._score(replace(self.scorer, tags=True), texts, spans)
+        return [
+            explanation
+            for scored in chunks
+            for explanation in explanations(
+                scored, self.scorer, self.predictor, self.sarcasm, classes
+            )
+        ]
 
     def seen(self, texts: Texts | Batch) -> Bools:
-        """Whether each text, or a copy with other links and mentions, was trained on."""
+        """Say whether each text, or a copy with other links and mentions, was trained on."""
         return np.isin(fingerprints(as_batch(texts)), self.training_keys)
 
     def english_share(self, texts: Texts) -> Floats:
-        """The share of each text's words that are English; NaN where it has none."""
-        return _joined([english_share(self.rater, chunk) for _, chunk in as_batch(texts).chunks()])
+        """Return the share of each text's words that are English, or NaN where it has no words."""
+        chunks = as_batch(texts).chunks()
+        return _joined([english_share(self.scorer.language, chunk) for _, chunk in chunks])
 
     def slices(self, texts: Texts) -> dict[str, Bools]:
-        """Which texts have negation, emoji, hashtags and contrast."""
-        chunks = self.rater.rate_chunks(as_batch(texts), None)
-        return _joined_columns([traits(self.rater, rated) for _, rated in chunks])
+        """Say which texts have negation, emoji, hashtags and contrast."""
+        chunks = self.scorer.score_chunks(as_batch(texts))
+        return _joined_columns([traits(scored) for _, scored in chunks])
 
     def with_words(self, words: Mapping[str, float]) -> Self:
-        """A model that takes your word for these terms, each with a valence from -4 to 4."""
-        return self.with_rater(self.rater.with_words(dict(words)))
+        """Return a model in which your terms override every lexicon.
+
+        Parameters
+        ----------
+        words : dict
+            Words and phrases, each with a valence from -4 to 4.
+
+        Examples
+        --------
+        >>> load().with_words({"zorbly": 4}).predict(["that was so zorbly"]).tolist()
+        ['positive']
+        """
+        return replace(self, scorer=self.scorer.with_words(dict(words)))
 
     def with_priors(self, shares: Mapping[Any, float]) -> Self:
-        """A model for texts whose classes come in these proportions."""
+        """Return a model for texts whose classes come in these proportions.
+
+        Examples
+        --------
+        >>> load().with_priors({"negative": 2, "neutral": 5, "positive": 3}).priors.tolist()
+        [0.2, 0.5, 0.3]
+        """
         given = {str(name): share for name, share in shares.items()}
         names = [str(name) for name in self.classes_]
         if set(given) != set(names) or not all(0 < share < np.inf for share in given.values()):
@@ -138,14 +172,16 @@ class Model:
         return replace(self, priors=priors, predictor=replace(self.predictor, forest=forest))
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model to one file, which `load` opens."""
         archive.write(path, "model", self.pack())
 
     def pack(self) -> Packed:
+        """Return the arrays and JSON values that a model file holds."""
         return {
             "task": self.task,
             "classes": self.classes_.tolist(),
             "priors": self.priors,
-            "rater": self.rater.pack(),
+            "rater": self.scorer.pack(),
             "predictor": self.predictor.pack(),
             "sarcasm": self.sarcasm and self.sarcasm.pack(),
             "training_keys": self.training_keys,
@@ -154,48 +190,75 @@ class Model:
 
     @classmethod
     def unpack(cls, packed: Packed) -> Self:
-        rater = Rater.unpack(packed["rater"])
-        predictor = Predictor.unpack(packed["predictor"], rater)
-        sarcasm = Predictor.unpack(packed["sarcasm"], rater) if packed["sarcasm"] else None
-        classes, shape = np.array(packed["classes"]), (predictor.forest.n_classes,)
-        if classes.shape != shape or packed["task"] not in TASKS:
+        """Check what `pack` gave, and rebuild the model from it."""
+        scorer = TokenScorer.unpack(packed["rater"])
+        predictor = Predictor.unpack(packed["predictor"], scorer)
+        sarcasm = Predictor.unpack(packed["sarcasm"], scorer) if packed["sarcasm"] else None
+        task, classes = packed["task"], np.array(packed["classes"])
+        if classes.shape != (predictor.forest.n_classes,) or task not in TASKS:
             raise ValueError("its task or its classes are wrong")
         if sarcasm and sarcasm.forest.n_classes != 2:
             raise ValueError("its sarcasm detector is wrong")
-        priors = checked(packed["priors"], np.float64, shape, (1e-300, 1))
+        priors = checked(packed["priors"], np.float64, classes.shape, (1e-300, 1))
         keys = checked(packed["training_keys"], np.uint64, (None,))
-        return cls(packed["task"], classes, priors, predictor, sarcasm, keys, dict(packed["card"]))
+        return cls(task, classes, priors, scorer, predictor, sarcasm, keys, dict(packed["card"]))
 
-    def with_rater(self, rater: Rater) -> Self:
-        sarcasm = self.sarcasm and self.sarcasm.with_rater(rater)
-        return replace(self, predictor=self.predictor.with_rater(rater), sarcasm=sarcasm)
+    # Each rating costs time, so labels and columns are scored with only the ratings they read.
 
     @cached_property
-    def _lean(self) -> "Model":
-        return replace(self, sarcasm=None)._unexplained
+    def _label_scorer(self) -> TokenScorer:
+        return trimmed_scorer(self.scorer, [self.predictor.feature_set])
 
     @cached_property
-    def _unexplained(self) -> "Model":
-        """Without the ratings that only explanations read."""
-        extractor = self.predictor.extractor
-        also = self.sarcasm.extractor.statistics if self.sarcasm else ()
-        return self.with_rater(extractor.narrowed(also, explaining=not extractor.statistics).rater)
+    def _columns_scorer(self) -> TokenScorer:
+        predictors = filter(None, (self.predictor, self.sarcasm))
+        return trimmed_scorer(self.scorer, [predictor.feature_set for predictor in predictors])
 
-    @cached_property
-    def _tagging(self) -> "Model":
-        """Explanations show tags, even where no feature reads them."""
-        return self.with_rater(replace(self.rater, tags=True))
-
-    def _map(self, work: Callable[[Rated], Any], texts: Texts, spans: Spans) -> list[Any]:
+    def _score(self, scorer: TokenScorer, texts: Texts, spans: Spans) -> Iterable[ScoredTokens]:
+        """Check the input, and score it a chunk at a time."""
         batch = as_batch(texts)
-        targets: Ints | None = checked_targets(batch, spans, self.task)
-        if len(batch.data) <= CHUNK_BYTES:
-            return [work(self.rater.rate(batch, targets))]
-        return [work(rated) for _, rated in self.rater.rate_chunks(batch, targets)]
+        offsets = checked_spans(batch, spans, self.task)
+        if len(batch.data) <= CHUNK_BYTES:  # the generators would slow a call on one text
+            return [scorer.score(batch, offsets)]
+        return (scored for _, scored in scorer.score_chunks(batch, offsets))
+
+    def _columns(self, scored: ScoredTokens, top_words: int) -> dict[str, NDArray[Any]]:
+        measured = self.predictor.feature_set.measure(scored)
+        log_odds = self.predictor.decide(measured)
+        columns = {"sail_label": self.classes_[log_odds.argmax(1)]}
+        for name, column in zip(self.classes_, softmax(log_odds).T, strict=True):
+            columns[f"sail_p_{name}"] = column
+        if self.sarcasm:
+            columns["sail_sarcasm"] = softmax(self.sarcasm.log_odds(scored))[:, 1]
+        if top_words:
+            from sail.model.explanation.occlusion import occlude, strongest_words
+
+            occlusion = occlude(scored, measured, self.scorer, self.predictor)
+            texts, labels = scored.chunk.strings(), log_odds.argmax(1)
+            columns["sail_words"] = strongest_words(texts, labels, occlusion, top_words)
+        return columns
 
 
 def load(path: str | os.PathLike[str] | None = None, task: str = "polarity") -> Model:
-    """Open a saved model or, with no path, the bundled one for ``task``: polarity or phrase."""
+    """Open a saved model, or a bundled one.
+
+    Parameters
+    ----------
+    path : path, optional
+        A file that `Model.save` or ``sail train`` wrote. Opening it never runs code.
+    task : {"polarity", "phrase", "sarcasm"}
+        Which bundled model to open when there is no ``path``. The polarity model also detects
+        sarcasm.
+
+    Returns
+    -------
+    Model
+
+    Examples
+    --------
+    >>> load().classes_.tolist()
+    ['negative', 'neutral', 'positive']
+    """
     if path is None:
         if task not in TASKS:
             raise SailError(f"There is no task {task!r}: choose from {', '.join(TASKS)}.")

@@ -1,6 +1,6 @@
-"""Selected features and the tree over them: from rated tokens to log-odds."""
+"""Selected features and the tree over them: from scored tokens to log-odds."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -8,48 +8,50 @@ import numpy as np
 
 from sail._core.archive import Packed
 from sail._core.arrays import Floats
-from sail.features.extractor import Extractor
-from sail.features.statistics import Measured
+from sail.features.feature_set import FeatureSet
+from sail.features.statistics import FeatureValues
 from sail.nbtree.forest import Forest
-from sail.scorers.tokens import Rated, Rater
+from sail.scorers.tokens import ScoredTokens, TokenScorer
 
-BLANK_LEAD = 2.0  # how far the log-odds of a text with no evidence favour the class for those
+BLANK_LEAD = 2.0  # in log-odds: how far ``blank_class`` leads for a text with no evidence
 
 
 @dataclass(frozen=True, eq=False)
 class Predictor:
-    extractor: Extractor
+    feature_set: FeatureSet
     forest: Forest
-    blank_class: int
+    blank_class: int  # the class of a text with no evidence
 
     @cached_property
-    def blank(self) -> Floats:
-        lead = BLANK_LEAD * (np.arange(self.forest.n_classes) == self.blank_class)
-        return lead - lead.mean()
+    def blank_log_odds(self) -> Floats:
+        log_odds = np.zeros(self.forest.n_classes)
+        log_odds[self.blank_class] = BLANK_LEAD
+        return log_odds - log_odds.mean()
 
-    def log_odds(self, rated: Rated) -> Floats:
-        return self.decide(self.extractor.measure(rated))
+    def log_odds(self, scored: ScoredTokens) -> Floats:
+        return self.decide(self.feature_set.measure(scored))
 
-    def decide(self, measured: Measured) -> Floats:
-        values, blank, _ = measured
-        log_odds = self.forest.log_odds(values)
-        if len(blank):
-            log_odds[blank] = self.blank
+    def decide(self, measured: FeatureValues) -> Floats:
+        """Return the log-odds, given features that are already measured."""
+        log_odds = self.forest.log_odds(measured.values)
+        if len(measured.blank):
+            log_odds[measured.blank] = self.blank_log_odds
         return log_odds
 
-    def with_rater(self, rater: Rater) -> Self:
-        return replace(self, extractor=replace(self.extractor, rater=rater))
-
     def pack(self) -> Packed:
-        return self.extractor.pack() | {
-            "forest": self.forest.pack(),
-            "blank_class": self.blank_class,
-        }
+        tree = {"forest": self.forest.pack(), "blank_class": self.blank_class}
+        return self.feature_set.pack() | tree
 
     @classmethod
-    def unpack(cls, packed: Packed, rater: Rater) -> Self:
-        extractor, forest = Extractor.unpack(packed, rater), Forest.unpack(packed["forest"])
+    def unpack(cls, packed: Packed, scorer: TokenScorer) -> Self:
+        """Rebuild a predictor, and check that ``scorer`` gives every rating that it reads."""
+        feature_set = FeatureSet.unpack(packed)
+        forest = Forest.unpack(packed["forest"])
         blank_class = int(packed["blank_class"])
-        if forest.n_features != len(extractor.features) or not 0 <= blank_class < forest.n_classes:
+        if {measure.rating for measure in feature_set.measures} - set(scorer.ratings):
+            raise ValueError("a feature reads a rating that is not there")
+        if forest.n_features != len(feature_set.features):
             raise ValueError("the tree does not match the features")
-        return cls(extractor, forest, blank_class)
+        if not 0 <= blank_class < forest.n_classes:
+            raise ValueError("the class of blank texts is wrong")
+        return cls(feature_set, forest, blank_class)

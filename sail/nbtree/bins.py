@@ -9,7 +9,7 @@ import numpy as np
 from sail._core.arrays import Bytes, Floats, Ints
 from sail._core.kernel import as_index, kernel
 from sail.nbtree.cuts import (
-    Search,
+    CutSearch,
     count_missing,
     differ,
     find_bins,
@@ -17,7 +17,7 @@ from sail.nbtree.cuts import (
     row_of,
     sort_columns,
 )
-from sail.nbtree.rows import Rows
+from sail.nbtree.labels import Labels
 from sail.nbtree.uncertainty import symmetric_uncertainty
 
 N_CELLS = 33  # with that of NaN
@@ -32,8 +32,8 @@ def bin_columns(values: Floats, y: Ints, fine: bool = False) -> tuple[Bytes, Flo
     """
     if values.shape[1] != len(y):
         raise ValueError(f"The columns have {values.shape[1]} rows, but there are {len(y)} labels.")
-    rows = Rows.of(y)
-    search, labels = Search.over(rows), rows.y.astype(np.uint8)
+    rows = Labels.of(y)
+    search, labels = CutSearch.over(rows), rows.y.astype(np.uint8)
     bins, su = np.empty(values.shape, np.uint8), np.empty(len(values))
     size = 1 + _BLOCK_VALUES // len(y)
     for start in range(0, len(values), size):
@@ -46,21 +46,21 @@ def bin_columns(values: Floats, y: Ints, fine: bool = False) -> tuple[Bytes, Flo
     return bins, su
 
 
-def mdl_bins(values: Floats, rows: Rows, by_candidates: bool) -> Bytes:
-    """MDL charges a cut for one choice among the candidate cuts, or else among the rows."""
+def mdl_bins(values: Floats, rows: Labels, by_candidates: bool) -> Bytes:
+    """Bin by MDL, which charges a cut as one choice among the candidate cuts or among the rows."""
     bins = np.empty(values.shape, np.uint8)
-    _mdl_bins(sort_columns(values), Search.over(rows), by_candidates, bins)
+    _mdl_bins(sort_columns(values), CutSearch.over(rows), by_candidates, bins)
     return bins
 
 
-def cells(values: Floats, rows: Rows) -> Bytes:
+def cells(values: Floats, rows: Labels) -> Bytes:
     bins = np.empty(values.shape, np.uint8)
     _cells(sort_columns(values), rows.weight, _CELL_ENDS, bins)
     return bins
 
 
-def fitted_cells(values: Floats, rows: Rows) -> Bytes:
-    """Cells with an edge moved to each MDL cut, or one would straddle a sharp change of class."""
+def fitted_cells(values: Floats, rows: Labels) -> Bytes:
+    """Return cells with an edge at each MDL cut, so that none straddles a change of class."""
     fine = cells(values, rows)
     for column, cell, coarse in zip(values, fine, mdl_bins(values, rows, True), strict=True):
         held = np.zeros((N_CELLS, coarse.max() + 1))
@@ -72,7 +72,7 @@ def fitted_cells(values: Floats, rows: Rows) -> Bytes:
 
 
 def cuts_of(values: Floats, bins: Bytes) -> tuple[Floats, Ints]:
-    """The cuts that bin one column so, and the bins in use, starting with 0 in any case."""
+    """Return the cuts that give one column these bins, and the bins in use, always with 0."""
     measured = ~np.isnan(values)
     sizes = np.bincount(bins[measured], minlength=2)
     used = np.flatnonzero(sizes)
@@ -80,19 +80,19 @@ def cuts_of(values: Floats, bins: Bytes) -> tuple[Floats, Ints]:
     return midpoint(ordered[ends - 1], ordered[ends]), np.r_[0, used if len(used) else 1]
 
 
-def tally(bins: Bytes, columns: Ints, amounts: Floats, n_bins: int) -> Floats:
+def sum_by_bin(bins: Bytes, columns: Ints, amounts: Floats, n_bins: int) -> Floats:
     """Sum ``amounts`` (rows x classes) within each bin: columns x bins x classes."""
     sums = np.zeros((len(columns), n_bins, amounts.shape[1]))
-    _tally(bins, np.array(columns, np.int64), np.ascontiguousarray(amounts, float), sums)
+    _sum_by_bin(bins, np.array(columns, np.int64), np.ascontiguousarray(amounts, float), sums)
     return sums
 
 
-def class_counts(bins: Bytes, columns: Ints, rows: Rows, n_bins: int) -> Floats:
-    return tally(bins, columns, np.eye(rows.n_classes)[rows.y] * rows.weight[:, None], n_bins)
+def class_counts(bins: Bytes, columns: Ints, rows: Labels, n_bins: int) -> Floats:
+    return sum_by_bin(bins, columns, np.eye(rows.n_classes)[rows.y] * rows.weight[:, None], n_bins)
 
 
 @kernel
-def _mdl_bins(entries: Ints, search: Search, by_candidates: bool, bins: Bytes) -> None:
+def _mdl_bins(entries: Ints, search: CutSearch, by_candidates: bool, bins: Bytes) -> None:
     for column in range(len(entries)):
         start = 0
         for number in range(find_bins(entries[column], search, by_candidates)):
@@ -125,7 +125,7 @@ def _cells(entries: Ints, weight: Floats, cell_ends: Floats, bins: Bytes) -> Non
 
 
 @kernel
-def _tally(bins: Bytes, columns: Ints, amounts: Floats, sums: Floats) -> None:
+def _sum_by_bin(bins: Bytes, columns: Ints, amounts: Floats, sums: Floats) -> None:
     for i in range(len(columns)):
         column, total = bins[columns[i]], sums[i]
         # Three classes at a time: a loop over so few would cost more than its additions.

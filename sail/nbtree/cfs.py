@@ -5,26 +5,26 @@ import numpy as np
 from sail._core.arrays import Bytes, Floats, Ints
 from sail.nbtree.uncertainty import symmetric_uncertainty
 
-_FAVOURITES = 32
+_N_FAVOURITES = 32
 
 
 def forward_cfs(
     bins: Bytes, su: Floats, locally_predictive: bool = True, limit: int | None = None
 ) -> Ints:
-    """The chosen columns of ``bins`` (columns x rows), in the order of choice.
+    """Return the chosen columns of ``bins`` (columns x rows), in the order of choice.
 
     ``su`` is each column's symmetric uncertainty with the class. The search ends early at
     ``limit`` columns.
     """
     bins = np.require(bins, np.uint8, ["C", "W"])
-    search = _Search(bins, su)
+    search = _ForwardSearch(bins, su)
     limit = len(bins) if limit is None else limit
     while len(search.chosen) < limit and search.add_best():
         pass
     chosen = search.chosen
-    return np.array(
-        _add_locally_predictive(bins, su, chosen, limit) if locally_predictive else chosen, int
-    )
+    if locally_predictive:
+        chosen = _add_locally_predictive(bins, su, chosen, limit)
+    return np.array(chosen, int)
 
 
 def _redundancy(bins: Bytes, columns: Ints, feature: int) -> Floats:
@@ -32,7 +32,7 @@ def _redundancy(bins: Bytes, columns: Ints, feature: int) -> Floats:
     return np.where(su == 0, 1, su)  # as in Weka, where it keeps constant columns out
 
 
-class _Search:
+class _ForwardSearch:
     """Greedy search on merit = sum SU(feature, class) / sqrt(m + 2 sum SU(pairs)).
 
     A candidate is compared with the chosen features only while it can still win: each comparison
@@ -44,7 +44,7 @@ class _Search:
         self.chosen: list[int] = []
         self.relevance = self.redundancy = self.merit = 0.0
         self.open = np.flatnonzero(su > 0)
-        self.compared = np.zeros(len(su), int)  # with so many of the chosen features
+        self.compared = np.zeros(len(su), int)  # how many chosen features each has met
         self.overlap = np.zeros(len(su))  # the sum of its SU with those
 
     def bound(self, columns: Ints) -> Floats:
@@ -52,7 +52,7 @@ class _Search:
         return (self.relevance + self.su[columns]) / np.sqrt(len(self.chosen) + 1 + 2 * pairs)
 
     def reaching(self, columns: Ints, floor: float) -> Ints:
-        """Those of the columns whose merit is at least ``floor``, fully compared."""
+        """Return the columns whose merit is at least ``floor``, after all their comparisons."""
         columns = columns[self.bound(columns) >= floor]
         for position, feature in enumerate(self.chosen):
             behind = columns[self.compared[columns] == position]
@@ -63,11 +63,11 @@ class _Search:
         return columns
 
     def add_best(self) -> bool:
-        favourites = self.open[np.argsort(-self.bound(self.open))[:_FAVOURITES]]
+        favourites = self.open[np.argsort(-self.bound(self.open))[:_N_FAVOURITES]]
         floor = self.bound(self.reaching(favourites, self.merit)).max(initial=self.merit)
         contenders = self.reaching(self.open, floor)
         merits = self.bound(contenders)
-        if merits.max(initial=0) <= self.merit * (1 + 1e-12):  # a copy ties, but for rounding
+        if merits.max(initial=0) <= self.merit * (1 + 1e-12):  # a copy ties, apart from rounding
             return False
         best = int(contenders[merits.argmax()])
         self.chosen.append(best)
@@ -83,7 +83,7 @@ def _add_locally_predictive(bins: Bytes, su: Floats, chosen: list[int], limit: i
     chosen = list(chosen)
     left = np.argsort(-su, kind="stable")
     left = left[(su[left] > 0) & ~np.isin(left, chosen)]
-    for position, feature in enumerate(chosen):  # newcomers too
+    for position, feature in enumerate(chosen):  # the loop also reaches those that it adds
         if len(chosen) == limit:
             break
         left = left[_redundancy(bins, left, feature) <= su[left]]

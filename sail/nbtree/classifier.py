@@ -20,11 +20,29 @@ from sail.nbtree.weights import ALPHA
 class NBTreeClassifier(ClassifierMixin, Supervised):
     """A decision tree with Naive Bayes in its leaves (Kohavi 1996), split by cross-validation.
 
-    ``leaves="plain"`` is the published tree. ``"weighted"`` leaves learn how far to trust each
-    feature, so correlated ones are not counted twice; ``alpha`` shrinks those weights towards
-    zero. ``n_estimators`` above 1 averages the log-odds of trees grown on two thirds of the rows
-    each. Fitting sets ``classes_`` and ``forest_``.
+    Parameters
+    ----------
+    leaves : {"weighted", "plain"}
+        "plain" is the published tree. Weighted leaves learn how far to trust each feature, so
+        that correlated features are not counted twice.
+    alpha : float
+        The ridge penalty on the weights of a weighted leaf.
+    max_depth : int, optional
+        0 gives a single leaf. No tree is deeper than 64.
+    n_estimators : int
+        Above 1, average the log-odds of trees that are each grown on two thirds of the rows.
+    class_weight : dict or "balanced", optional
+        Sets the priors and the cost of mistakes.
+    random_state : int, RandomState or None
+        Seeds the bags, and the folds of plain trees.
 
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+    forest_ : Forest
+
+    Examples
+    --------
     >>> X, y = [[x] for x in range(20)], ["low"] * 10 + ["high"] * 10
     >>> NBTreeClassifier().fit(X, y).predict([[2], [17]]).tolist()
     ['low', 'high']
@@ -48,7 +66,7 @@ class NBTreeClassifier(ClassifierMixin, Supervised):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """A row of ``sample_weight`` 2 counts as two rows."""
+        """Grow the tree. A row of ``sample_weight`` 2 counts as two rows."""
         check_scalar(self.alpha, "alpha", Real, min_val=0, include_boundaries="neither")
         check_scalar(self.n_estimators, "n_estimators", Integral, min_val=1)
         if self.max_depth is not None:
@@ -77,12 +95,14 @@ class NBTreeClassifier(ClassifierMixin, Supervised):
         return self.forest_.log_odds(features)
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """Return the most probable class of each row."""
         best = self._log_odds(X).argmax(axis=1)
         return self.classes_[best]
 
     def predict_proba(self, X: ArrayLike) -> Floats:
-        """Rows x classes, in the order of ``classes_``."""
+        """Return probabilities of shape (n_rows, n_classes), in the order of ``classes_``."""
         return softmax(self._log_odds(X))
 
     def predict_log_proba(self, X: ArrayLike) -> Floats:
+        """Return the logarithms of `predict_proba`."""
         return log_softmax(self._log_odds(X), axis=1)

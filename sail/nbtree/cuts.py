@@ -10,14 +10,14 @@ import numpy as np
 
 from sail._core.arrays import Floats, Ints
 from sail._core.kernel import as_index, kernel, step
-from sail.nbtree.rows import Rows
+from sail.nbtree.labels import Labels
 
 MAX_BINS = 255  # besides the bin of NaN
 _NAN = -(1 << 31)
 _BIT = 1 << 28  # entropies are in fixed point, so that equally good cuts tie exactly
 
 
-class Search(NamedTuple):
+class CutSearch(NamedTuple):
     """What the search reads, and its scratch space."""
 
     y: Ints
@@ -28,7 +28,7 @@ class Search(NamedTuple):
     pending: Ints  # the ends of the spans still to search
 
     @classmethod
-    def over(cls, rows: Rows) -> "Search":
+    def over(cls, rows: Labels) -> "CutSearch":
         repeats = rows.repeats
         n = np.arange(repeats.sum() + 1)
         n_log_n = np.rint(n * np.log2(np.maximum(n, 1)) * _BIT).astype(np.int64)
@@ -38,7 +38,7 @@ class Search(NamedTuple):
 
 
 def sort_columns(values: Floats) -> Ints:
-    """The entries of each column of ``values`` (columns x rows)."""
+    """Return the sorted entries of each column of ``values`` (columns x rows)."""
     entries = np.empty(values.shape, np.int64)
     _enter(np.require(values, np.float32, ["C", "W"]).view(np.int32), entries)
     entries.sort()
@@ -55,7 +55,7 @@ def _enter(bits: Ints, entries: Ints) -> None:
 
 
 def midpoint(below: Floats, above: Floats) -> Floats:
-    """A float32 cut with ``below <= cut < above``, even between neighbouring floats."""
+    """Return a float32 cut with ``below <= cut < above``, even between neighbouring floats."""
     middle = (below / 2 + above / 2).astype(np.float32)
     return np.where((below <= middle) & (middle < above), middle, below).astype(np.float32)
 
@@ -79,7 +79,7 @@ def count_missing(entries: Ints) -> int:
 
 
 @step
-def _count(entries: Ints, search: Search, counts: Ints) -> None:
+def _count(entries: Ints, search: CutSearch, counts: Ints) -> None:
     for label in range(len(counts)):
         counts[label] = 0
     for entry in entries:
@@ -88,7 +88,7 @@ def _count(entries: Ints, search: Search, counts: Ints) -> None:
 
 @step
 def _entropy(counts: Ints, n_log_n: Ints) -> tuple[int, int, float]:
-    """The rows, the classes present, and the entropy in bits."""
+    """Return the number of rows, the number of classes present, and the entropy in bits."""
     n = present = spread = 0
     for count in counts:
         n += count
@@ -98,10 +98,10 @@ def _entropy(counts: Ints, n_log_n: Ints) -> tuple[int, int, float]:
 
 
 @step
-def best_cut(entries: Ints, search: Search, least: float) -> tuple[int, float, int]:
-    """The first cut of least class entropy that leaves ``least`` rows on each side.
+def best_cut(entries: Ints, search: CutSearch, least: float) -> tuple[int, float, int]:
+    """Find the first cut of least class entropy that leaves ``least`` rows on each side.
 
-    Gives the entries below it, its information gain in bits, and the number of candidate cuts.
+    Return the number of entries below it, its information gain in bits, and the number of cuts.
     """
     whole, below, table = search.counts[0], search.counts[1], search.n_log_n
     _count(entries, search, whole)
@@ -126,8 +126,8 @@ def best_cut(entries: Ints, search: Search, least: float) -> tuple[int, float, i
 
 
 @step
-def _mdl_cut(entries: Ints, search: Search, by_candidates: bool) -> int:
-    """The best cut if gain > (log2 C + delta) / N, or else 0."""
+def _mdl_cut(entries: Ints, search: CutSearch, by_candidates: bool) -> int:
+    """Return the best cut if its gain exceeds (log2 C + delta) / N, and otherwise 0."""
     cut, gain, candidates = best_cut(entries, search, 0.0)
     if candidates == 0 or gain <= 0:
         return 0
@@ -144,7 +144,7 @@ def _mdl_cut(entries: Ints, search: Search, by_candidates: bool) -> int:
 
 
 @step
-def find_bins(entries: Ints, search: Search, by_candidates: bool) -> int:
+def find_bins(entries: Ints, search: CutSearch, by_candidates: bool) -> int:
     """Count the MDL bins, and put their ends in ``search.ends``. The first, NaN's, may be empty."""
     ends, pending = search.ends, search.pending
     ends[0], pending[0] = count_missing(entries), len(entries)

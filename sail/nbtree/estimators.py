@@ -18,7 +18,7 @@ _FEATURES = {"dtype": np.float32, "ensure_all_finite": "allow-nan"}
 
 class Supervised(BaseEstimator):
     def _training_data(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Ints, NDArray[Any]]:
-        """The features, each row's class number, and the classes."""
+        """Return the features, each row's class number, and the classes."""
         features, labels = validate_data(self, X, y, **_FEATURES)
         check_classification_targets(labels)
         classes, numbers = np.unique(labels, return_inverse=True)

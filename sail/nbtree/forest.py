@@ -1,5 +1,6 @@
 """Fitted Naive Bayes trees as flat arrays, and the kernel that runs them."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
@@ -9,7 +10,7 @@ import numpy as np
 from sail._core.archive import Packed, checked
 from sail._core.arrays import Floats, Ints
 from sail._core.kernel import as_index, kernel
-from sail.nbtree.nodes import MAX_DEPTH, Leaf, Node, Split, Table, Test, outline
+from sail.nbtree.nodes import MAX_DEPTH, Leaf, LeafTable, Node, Split, Test, outline
 
 _LANES = 16  # cuts compared at once; each table's cuts are padded to a multiple with infinity
 _GRID = 2.0**-18  # scores are multiples of this, so their sum is the same in any order
@@ -49,30 +50,31 @@ class Forest:
         return np.union1d(tested[tested != _NO_FEATURE], self.columns)
 
     def log_odds(self, X: Floats) -> Floats:
-        """Rows x classes. Each row sums to zero."""
+        """Return rows x classes. Each row sums to zero."""
         return self._run(X, 1)[0][:, 0]
 
     def probabilities(self, X: Floats) -> Floats:
+        """Return rows x classes. Each row sums to one."""
         return softmax(self.log_odds(X))
 
     def contributions(self, X: Floats) -> tuple[Floats, Floats]:
-        """The baseline (rows x classes) and the pulls (rows x features x classes).
+        """Return the baseline (rows x classes) and the contributions (rows x features x classes).
 
-        ``baseline + pulls.sum(axis=1)`` is exactly ``log_odds(X)``.
+        ``baseline + contributions.sum(axis=1)`` is exactly ``log_odds(X)``.
         """
         sums, _ = self._run(X, 1 + self.n_features)
         return sums[:, 0], sums[:, 1:]
 
     def paths(self, X: Floats) -> list[list[Test]]:
-        """The tests that each row passes on the way to its leaves, tree after tree."""
+        """Return the tests that each row passes on the way to its leaves, tree after tree."""
         leaves = self._run(X, 1)[1].tolist()
-        return [[test for leaf in row for test in self._ways[leaf]] for row in leaves]
+        return [[test for leaf in row for test in self._paths[leaf]] for row in leaves]
 
     def _run(self, X: Floats, n_sums: int) -> tuple[Floats, Ints]:
         X = np.ascontiguousarray(X, np.float32)
         if X.ndim != 2 or X.shape[1] != self.n_features:
             raise ValueError(f"Expected rows of {self.n_features} features, not shape {X.shape}.")
-        if not X.flags.writeable:  # or the kernel would compile again
+        if not X.flags.writeable:  # Numba would compile the kernel again for a read-only array
             X = X.copy()
         sums = np.zeros((len(X), n_sums, self.biases.shape[1]))
         leaves = np.empty((len(X), len(self.roots)), np.int32)
@@ -83,19 +85,21 @@ class Forest:
         return sums, leaves
 
     @cached_property
-    def _ways(self) -> dict[int, list[Test]]:
-        ways: dict[int, list[Test]] = {root: [] for root in self.roots.tolist()}
+    def _paths(self) -> dict[int, list[Test]]:
+        paths: dict[int, list[Test]] = {root: [] for root in self.roots.tolist()}
         for node, (feature, below, above, missing, _, _) in enumerate(self.nodes.tolist()):
             for child in (below, above) if feature != _NO_FEATURE else ():
                 test = Test(feature, float(self.thresholds[node]), child == above, child == missing)
-                ways[child] = [*ways[node], test]
-        return ways
+                paths[child] = [*paths[node], test]
+        return paths
 
     def trees(self) -> list[Node]:
-        def table(number: int) -> Table:
+        """Return the root of each tree, as objects."""
+
+        def table(number: int) -> LeafTable:
             n_cuts = int((self.cuts[number] < np.inf).sum())
             cuts, scores = self.cuts[number, :n_cuts], self.scores[number, : n_cuts + 2]
-            return Table(int(self.columns[number]), cuts, scores)
+            return LeafTable(int(self.columns[number]), cuts, scores)
 
         def node(number: int) -> Node:
             feature, below, above, missing, first, stop = self.nodes[number].tolist()
@@ -108,11 +112,11 @@ class Forest:
         return [node(root) for root in self.roots]
 
     def describe(self, names: Sequence[str]) -> list[str]:
-        """The trees as indented lines, given each feature's name."""
+        """Return the trees as indented lines, given each feature's name."""
         return [line for tree in self.trees() for line in outline(tree, names)]
 
     def shifted(self, log_prior_change: Floats) -> "Forest":
-        """The same forest under other priors: add this, for each class, to every row's log-odds."""
+        """Return the forest under other priors, with this change in each class's log-odds."""
         first_tree = slice(self.roots[1] if len(self.roots) > 1 else None)
         biases = self.biases.copy()
         biases[first_tree] = _centred(biases[first_tree] + np.asarray(log_prior_change, float))
@@ -123,7 +127,7 @@ class Forest:
         """Lay trees out. Those that are a single leaf merge, so they cost no more than one."""
         links: list[list[int]] = []
         nodes: list[Node] = []
-        tables: list[Table] = []
+        tables: list[LeafTable] = []
 
         def add(node: Node) -> int:
             number, first = len(nodes), len(tables)
@@ -134,19 +138,13 @@ class Forest:
                 links[number] = [_NO_FEATURE, 0, 0, 0, first, len(tables)]
             else:
                 below, above = add(node.below), add(node.above)
-                links[number] = [
-                    node.feature,
-                    below,
-                    above,
-                    (below, above)[node.missing_above],
-                    0,
-                    0,
-                ]
+                missing = above if node.missing_above else below
+                links[number] = [node.feature, below, above, missing, 0, 0]
             return number
 
         roots = [add(tree) for tree in _merge_leaves(list(trees))]
         n_classes = next(len(node.bias) for node in nodes if isinstance(node, Leaf))
-        width = -(-max((len(table.cuts) for table in tables), default=0) // _LANES) * _LANES
+        width = _LANES * math.ceil(max((len(table.cuts) for table in tables), default=0) / _LANES)
         cuts = np.full((len(tables), width), np.inf, np.float32)
         scores = np.zeros((len(tables), width + 2, n_classes))
         for i, table in enumerate(tables):
@@ -167,7 +165,7 @@ class Forest:
     def blend(
         cls, forests: Sequence["Forest"], weights: Sequence[float], column_maps: Sequence[Ints]
     ) -> "Forest":
-        """The weighted sum of the forests' log-odds, over a joint list of features.
+        """Return the weighted sum of the forests' log-odds, over a joint list of features.
 
         Feature ``j`` of forest ``i`` is feature ``column_maps[i][j]`` of that list.
         """
@@ -176,7 +174,7 @@ class Forest:
             if isinstance(node, Split):
                 below, above = moved(node.below, weight, to), moved(node.above, weight, to)
                 return node._replace(feature=int(to[node.feature]), below=below, above=above)
-            tables = [Table(int(to[t.feature]), t.cuts, t.scores * weight) for t in node.tables]
+            tables = [LeafTable(int(to[t.feature]), t.cuts, t.scores * weight) for t in node.tables]
             return Leaf(node.bias * weight, tables, node.rows)
 
         parts = list(zip(forests, weights, column_maps, strict=True))
@@ -231,7 +229,7 @@ class Forest:
 
 
 def softmax(log_odds: Floats) -> Floats:
-    """Rows x classes of log-odds, as probabilities."""
+    """Turn rows x classes of log-odds into probabilities."""
     odds = np.array(log_odds.T, order="C")  # NumPy is slow along a short last axis
     odds -= odds.max(axis=0)
     np.exp(odds, out=odds)
@@ -240,7 +238,7 @@ def softmax(log_odds: Floats) -> Floats:
 
 
 def _centred(scores: Floats) -> Floats:
-    """Scores on the grid that sum to zero over the classes."""
+    """Round scores to the grid, so that they sum to zero over the classes."""
     scores = np.rint((scores - scores.mean(axis=-1, keepdims=True)) / _GRID) * _GRID
     scores[..., -1] -= scores.sum(axis=-1)
     return scores.astype(np.float32)
@@ -250,7 +248,7 @@ def _merge_leaves(trees: list[Node]) -> list[Node]:
     leaves = [tree for tree in trees if isinstance(tree, Leaf)]
     if len(leaves) < 2:
         return trees
-    tables: dict[tuple[int, bytes], Table] = {}
+    tables: dict[tuple[int, bytes], LeafTable] = {}
     for table in (table for leaf in leaves for table in leaf.tables):
         key = (table.feature, table.cuts.tobytes())
         earlier = tables[key].scores if key in tables else 0
@@ -273,7 +271,7 @@ def _descend(
     sums: Floats,
     leaves: Ints,
 ) -> None:
-    """Add the bias to ``sums[row, 0]``; a feature's score too, unless it has a sum of its own."""
+    """Add the bias to ``sums[row, 0]``, and each feature's score there or to a sum of its own."""
     apart = sums.shape[1] > 1
     for row in range(len(X)):
         for tree in range(len(roots)):

@@ -6,11 +6,11 @@ from sail._core.arrays import Floats, Ints
 from sail._core.errors import SailError
 from sail.nbtree import plain, weighted
 from sail.nbtree.forest import Forest
+from sail.nbtree.labels import Labels
 from sail.nbtree.nodes import MAX_DEPTH
-from sail.nbtree.rows import Rows
 from sail.nbtree.weights import ALPHA
 
-# Bags are drawn without replacement: a row drawn twice would vouch for itself when held out.
+# Bags are drawn without replacement: the copy of a held-out row would leak its label.
 BAG_SHARE = 2 / 3
 
 
@@ -31,7 +31,7 @@ def grow_forest(
         raise SailError(f"leaves must be 'weighted' or 'plain', not {leaves!r}.")
     if len(X) != len(y):
         raise SailError(f"There are {len(X):,} rows but {len(y):,} labels.")
-    rows = Rows.of(y, sample_weight, class_weight)
+    rows = Labels.of(y, sample_weight, class_weight)
     counted = np.flatnonzero(rows.weight)
     limit = np.finfo(np.float32).max
     values = np.ascontiguousarray(np.asarray(X)[counted].T.clip(-limit, limit), np.float32)

@@ -10,7 +10,7 @@ from sail._core.arrays import Floats
 MAX_DEPTH = 64
 
 
-class Table(NamedTuple):
+class LeafTable(NamedTuple):
     """What one feature adds to the log-odds.
 
     ``scores`` has a row for NaN, then one for each span between the ``cuts``, and a column for
@@ -24,7 +24,7 @@ class Table(NamedTuple):
 
 class Leaf(NamedTuple):
     bias: Floats
-    tables: list[Table]
+    tables: list[LeafTable]
     rows: float  # how many it was trained on
 
 
@@ -64,7 +64,7 @@ Node = Split | Leaf
 def outline(node: Node, names: Sequence[str]) -> Iterator[str]:
     if isinstance(node, Leaf):
         n_features = len({table.feature for table in node.tables})
-        yield f"leaf: {n_features:,} feature{'s' * (n_features != 1)}, {node.rows:,.0f} rows"
+        yield f"leaf: {n_features:,} feature{'' if n_features == 1 else 's'}, {node.rows:,.0f} rows"
         return
     for test, child in zip(node.tests(), (node.below, node.above), strict=True):
         yield test.describe(names[node.feature])

@@ -5,9 +5,9 @@ import numpy as np
 from sail._core.arrays import Floats, Ints
 from sail._core.kernel import as_index, kernel, step
 from sail.nbtree.bins import class_counts, cuts_of, mdl_bins
-from sail.nbtree.cuts import Search, best_cut, find_bins, midpoint, row_of, sort_columns
-from sail.nbtree.nodes import Leaf, Node, Split, Table
-from sail.nbtree.rows import Rows
+from sail.nbtree.cuts import CutSearch, best_cut, find_bins, midpoint, row_of, sort_columns
+from sail.nbtree.labels import Labels
+from sail.nbtree.nodes import Leaf, LeafTable, Node, Split
 
 N_FOLDS = 5
 MIN_ROWS_TO_SPLIT = 30
@@ -16,8 +16,8 @@ MIN_ERROR_FALL = 0.05
 _OUTSIDE = -1  # the fold of a row that is not in the node
 
 
-def grow(values: Floats, rows: Rows, depth: int, random: np.random.Generator) -> Node:
-    """A tree of at most this depth over ``values`` (features x rows)."""
+def grow(values: Floats, rows: Labels, depth: int, random: np.random.Generator) -> Node:
+    """Grow a tree of at most this depth over ``values`` (features x rows)."""
     may_split = depth and rows.weight.sum() >= MIN_ROWS_TO_SPLIT and np.ptp(rows.y)
     best = _best_split(values, rows, random) if may_split else None
     if best is None:
@@ -34,8 +34,8 @@ def grow(values: Floats, rows: Rows, depth: int, random: np.random.Generator) ->
     return Split(feature, threshold, missing_above, low, high)
 
 
-def naive_bayes(values: Floats, rows: Rows) -> Leaf:
-    """Add-one-smoothed Naive Bayes on MDL bins. NaN is a bin where it occurs, else ignored."""
+def naive_bayes(values: Floats, rows: Labels) -> Leaf:
+    """Fit add-one-smoothed Naive Bayes on MDL bins. NaN has a bin only if it occurs."""
     bins = mdl_bins(values, rows, by_candidates=False)
     counts = class_counts(bins, np.arange(len(bins)), rows, int(bins.max(initial=1)) + 1)
     tables = []
@@ -44,15 +44,15 @@ def naive_bayes(values: Floats, rows: Rows) -> Leaf:
         used = np.flatnonzero(counts[feature].any(axis=1))
         scores = np.zeros((len(cuts) + 2, rows.n_classes))
         scores[used] = np.log((counts[feature, used] + 1) / (rows.counts + len(used)))
-        tables.append(Table(feature, cuts, scores))
+        tables.append(LeafTable(feature, cuts, scores))
     return Leaf(np.log(rows.counts * rows.class_weight + 1), tables, rows.weight.sum())
 
 
 def _best_split(
-    values: Floats, rows: Rows, random: np.random.Generator
+    values: Floats, rows: Labels, random: np.random.Generator
 ) -> tuple[int, Ints, Ints] | None:
-    """The feature of the winning split and the rows on each side, in order of value."""
-    entries, search, n = sort_columns(values), Search.over(rows), len(rows.y)
+    """Return the feature of the winning split and the rows on each side, in order of value."""
+    entries, search, n = sort_columns(values), CutSearch.over(rows), len(rows.y)
     unsplit = errors(entries, search, rows, np.arange(n) * N_FOLDS // n)
     if not unsplit:
         return None
@@ -76,8 +76,8 @@ def _best_split(
     return best if (unsplit - fewest) / unsplit >= MIN_ERROR_FALL else None
 
 
-def c45_cuts(entries: Ints, search: Search) -> Ints:
-    """How many rows lie below each column's C4.5 split, or 0. NaN counts as the lowest value."""
+def c45_cuts(entries: Ints, search: CutSearch) -> Ints:
+    """Count the rows below each column's C4.5 split, if it has one. NaN is the lowest value."""
     n = int(search.repeats.sum())
     least = float(np.clip(0.1 * n / search.counts.shape[1], 2, 25))
     cuts = np.zeros(len(entries), np.int64)
@@ -85,8 +85,8 @@ def c45_cuts(entries: Ints, search: Search) -> Ints:
     return cuts
 
 
-def errors(entries: Ints, search: Search, rows: Rows, folds: Ints) -> float:
-    """The cross-validated errors of Naive Bayes on the rows that have a fold, binned once."""
+def errors(entries: Ints, search: CutSearch, rows: Labels, folds: Ints) -> float:
+    """Count the cross-validated errors of Naive Bayes on the rows that have a fold."""
     inside = np.flatnonzero(folds != _OUTSIDE)
     held = np.zeros((N_FOLDS, rows.n_classes))
     np.add.at(held, (folds[inside], rows.y[inside]), rows.weight[inside])
@@ -99,7 +99,7 @@ def errors(entries: Ints, search: Search, rows: Rows, folds: Ints) -> float:
 
 
 @kernel
-def _c45_cuts(entries: Ints, search: Search, n: int, least: float, cuts: Ints) -> None:
+def _c45_cuts(entries: Ints, search: CutSearch, n: int, least: float, cuts: Ints) -> None:
     for column in range(len(entries)):
         cut, gain, candidates = best_cut(entries[column], search, least)
         if candidates and gain > np.log2(float(candidates)) / n + 1e-9:
@@ -121,7 +121,7 @@ def _held_out_likelihoods(counts: Floats, trained: Floats, n_bins: int) -> None:
 @kernel
 def _add_held_out(
     entries: Ints,
-    search: Search,
+    search: CutSearch,
     weight: Floats,
     folds: Ints,
     trained: Floats,
@@ -135,8 +135,11 @@ def _add_held_out(
             inside[as_index(n)] = entry
             n += folds[row_of(entry)] != _OUTSIDE
         ends = search.ends[: find_bins(inside[:n], search, False)]
-        n_bins, start = len(ends) - (ends[0] == 0), 0
-        for end in ends[: len(ends) if n_bins > 1 else 0]:
+        n_bins = len(ends) - 1 if ends[0] == 0 else len(ends)  # the bin of NaN may be empty
+        if n_bins <= 1:
+            continue
+        start = 0
+        for end in ends:
             for fold in range(N_FOLDS):
                 for label in range(table.shape[1]):
                     table[fold, label] = 0

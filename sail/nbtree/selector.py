@@ -18,13 +18,25 @@ from sail.nbtree.stepwise import select_weighted
 class CorrelationSelector(SelectorMixin, Supervised):
     """Keep features that tell much about the class and little about each other (Hall 1999).
 
-    ``locally_predictive`` also keeps those closer to the class than to any kept feature. With
-    ``n_features``, the selection ends there; if CFS ends sooner, it goes on with the features that
-    add significantly to a weighted leaf, whose classes count by ``class_weight``.
+    Parameters
+    ----------
+    n_features : int, optional
+        Stop at this many. If CFS stops sooner, go on with the features that add significantly to
+        a weighted leaf.
+    locally_predictive : bool
+        Also keep each feature that is closer to the class than to any kept feature.
+    class_weight : dict or "balanced", optional
+        How much each class counts in the search beyond CFS.
 
-    Fitting sets ``selected_``, the columns in the order of choice, and ``scores_``, each column's
-    symmetric uncertainty with the class.
+    Attributes
+    ----------
+    selected_ : ndarray
+        The kept columns, in the order of choice.
+    scores_ : ndarray of shape (n_features_in_,)
+        Each column's symmetric uncertainty with the class.
 
+    Examples
+    --------
     >>> X, y = [[x % 2, x, 2 * x] for x in range(20)], [0] * 10 + [1] * 10
     >>> CorrelationSelector(locally_predictive=False).fit(X, y).get_support().tolist()
     [False, True, False]
@@ -42,6 +54,7 @@ class CorrelationSelector(SelectorMixin, Supervised):
         self.class_weight = class_weight
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Choose the features."""
         if self.n_features is not None:
             check_scalar(self.n_features, "n_features", Integral, min_val=1)
         features, numbers, classes = self._training_data(X, y)

@@ -5,23 +5,23 @@ from typing import NamedTuple
 import numpy as np
 
 from sail._core.arrays import Bytes, Floats, Ints
-from sail.nbtree.bins import N_CELLS, class_counts, cuts_of, fitted_cells, tally
-from sail.nbtree.likelihoods import Likelihoods, steadied
-from sail.nbtree.nodes import Leaf, Node, Split, Table
-from sail.nbtree.rows import Rows
+from sail.nbtree.bins import N_CELLS, class_counts, cuts_of, fitted_cells, sum_by_bin
+from sail.nbtree.labels import Labels
+from sail.nbtree.likelihoods import Likelihoods, whittaker_smooth
+from sail.nbtree.nodes import Leaf, LeafTable, Node, Split
 from sail.nbtree.weights import fit_weights, held_out_losses, with_bias
 
 MIN_CHILD_ROWS = 50
 MIN_CHILD_SHARE = 0.05
-STIFFNESS = 0.01  # of a table, for each training row
+STIFFNESS = 0.01  # the penalty on bends in a table, for each training row
 SPLITS_TRIED = 3
-STANDARD_ERRORS = 2.0  # by which a split must lower the held-out loss
-MIN_LOSS_FALL = 0.004  # and by what share of it
+STANDARD_ERRORS = 2.0  # a split must lower the held-out loss by this many
+MIN_LOSS_FALL = 0.004  # a split must lower the held-out loss by this share
 
 _WEIGHT_STEPS = 4096  # coarser than rounding errors, which depend on the order of the rows
 
 
-class _Model(NamedTuple):
+class _FittedLeaf(NamedTuple):
     leaf: Leaf
     members: Ints
     residuals: Floats  # classes x members
@@ -34,16 +34,16 @@ class Grower:
     All leaves and all bagged trees share one set of cells, so that their tables can be added up.
     """
 
-    def __init__(self, values: Floats, rows: Rows, alpha: float) -> None:
+    def __init__(self, values: Floats, rows: Labels, alpha: float) -> None:
         self.rows, self.alpha = rows, alpha
         self.cells = fitted_cells(values, rows)
         self.cuts = [cuts_of(*column) for column in zip(values, self.cells, strict=True)]
 
     def grow(self, members: Ints, depth: int) -> Node:
-        """A tree of at most this depth, from these rows."""
+        """Grow a tree of at most this depth from these rows."""
         return self._split(self._fit(members), depth)
 
-    def _fit(self, members: Ints) -> _Model:
+    def _fit(self, members: Ints) -> _FittedLeaf:
         binned, rows = self.cells.take(members, axis=1), self.rows.take(members)
         features = np.arange(len(binned))
         counts = class_counts(binned, features, rows, N_CELLS)
@@ -53,25 +53,28 @@ class Grower:
         weights = np.rint(fit.weights * _WEIGHT_STEPS) / _WEIGHT_STEPS
         tables, stiffness = [], STIFFNESS * rows.weight.sum()
         for feature, (cuts, used) in enumerate(self.cuts):
-            scores = steadied(likelihoods.full[feature, used], counts[feature, used], stiffness)
-            tables.append(Table(feature, cuts, scores * weights[:, 1 + feature]))
+            scores = whittaker_smooth(
+                likelihoods.full[feature, used], counts[feature, used], stiffness
+            )
+            tables.append(LeafTable(feature, cuts, scores * weights[:, 1 + feature]))
         leaf = Leaf(weights[:, 0], tables, rows.weight.sum())
         losses = held_out_losses(fit, design, rows, self.alpha)
-        return _Model(leaf, members, fit.residuals(rows), losses)
+        return _FittedLeaf(leaf, members, fit.residuals(rows), losses)
 
-    def _split(self, model: _Model, depth: int) -> Node:
+    def _split(self, model: _FittedLeaf, depth: int) -> Node:
         rows = self.rows.take(model.members)
         if not depth or rows.weight.sum() < 2 * MIN_CHILD_ROWS or not np.ptp(rows.y):
             return model.leaf
         binned = self.cells.take(model.members, axis=1)
-        best, most = None, np.log(1 + len(binned) * N_CELLS)  # the best of so many gains by luck
+        # The best of so many splits gains about the logarithm of their number by luck.
+        best, most = None, np.log(1 + len(binned) * N_CELLS)
         for feature, cell in _promising_splits(binned, rows, model.residuals):
             above = binned[feature] > cell
             low, high = self._fit(model.members[~above]), self._fit(model.members[above])
             falls = model.losses.copy()
             falls[~above] -= low.losses
             falls[above] -= high.losses
-            fall = _sure_fall(falls, rows)
+            fall = _lower_bound(falls, rows)
             if fall > most and rows.importance @ (falls - MIN_LOSS_FALL * model.losses) > 0:
                 best, most = (feature, cell, low, high), fall
         if best is None:
@@ -84,32 +87,33 @@ class Grower:
         return Split(feature, threshold, missing_above, below, over)
 
 
-def _sure_fall(falls: Floats, rows: Rows) -> float:
-    """The total fall in loss, less ``STANDARD_ERRORS`` of it."""
+def _lower_bound(falls: Floats, rows: Labels) -> float:
+    """Return the total fall in loss, less ``STANDARD_ERRORS`` standard errors."""
     falls = falls * rows.class_weight[rows.y]
     spread = rows.weight @ (falls - np.average(falls, weights=rows.weight)) ** 2
     return float(rows.weight @ falls - STANDARD_ERRORS * np.sqrt(spread))
 
 
-def _promising_splits(binned: Bytes, rows: Rows, residuals: Floats) -> list[tuple[int, int]]:
-    """The (feature, last cell below) across which the residuals' trends differ, and the purest.
+def _promising_splits(binned: Bytes, rows: Labels, residuals: Floats) -> list[tuple[int, int]]:
+    """Propose splits, each as a feature and the last cell below the cut.
 
-    The first is a score test for a change of parameters, as in model-based recursive partitioning.
+    One is the purest. The rest are those across which the trends of the residuals differ most, by
+    a score test for a change of parameters, as in model-based recursive partitioning.
     """
     features = np.arange(len(binned))
     measured = binned > 0
     middles = binned.sum(axis=1, keepdims=True) / np.maximum(measured.sum(axis=1, keepdims=True), 1)
     ranks = np.vstack([np.ones(len(rows.y)), (binned - middles) * measured / N_CELLS])
-    pulls = (residuals[1:] * rows.importance).astype(np.float32)
-    trends = (pulls[:, None] * ranks.astype(np.float32)).reshape(-1, len(rows.y))
-    noise = np.square(pulls).sum(axis=0)
+    gradients = (residuals[1:] * rows.importance).astype(np.float32)
+    trends = (gradients[:, None] * ranks.astype(np.float32)).reshape(-1, len(rows.y))
+    noise = np.square(gradients).sum(axis=0)
     noise /= max(noise.sum(), 1e-30)
     trends -= np.outer(trends.sum(axis=1), noise)
     sizes, axes = np.linalg.eigh((trends @ trends.T).astype(float))
     whitening = axes / np.sqrt(np.abs(sizes) + 1e-3 * sizes.mean() + 1e-12)
 
     amounts = np.column_stack([rows.weight, noise])
-    below, share = tally(binned, features, amounts, N_CELLS).cumsum(axis=1).transpose(2, 0, 1)
+    below, share = sum_by_bin(binned, features, amounts, N_CELLS).cumsum(axis=1).transpose(2, 0, 1)
     change = np.zeros(below.shape)
     for feature in features:
         members = (binned[feature] == np.arange(N_CELLS, dtype=np.uint8)[:, None]).astype("f4")
@@ -122,8 +126,8 @@ def _promising_splits(binned: Bytes, rows: Rows, residuals: Floats) -> list[tupl
     return list(dict.fromkeys(splits))
 
 
-def _purity(binned: Bytes, rows: Rows) -> Floats:
-    """Features x cells: Gini's measure of the two sides, if they are split after that cell."""
+def _purity(binned: Bytes, rows: Labels) -> Floats:
+    """Return features x cells: Gini's purity of the two sides of a split after that cell."""
     below = class_counts(binned, np.arange(len(binned)), rows, N_CELLS).cumsum(axis=1)
     sides = np.stack([below, below[:, -1:] - below]) * rows.class_weight
     return np.asarray((np.square(sides).sum(-1) / np.maximum(sides.sum(-1), 1e-9)).sum(axis=0))

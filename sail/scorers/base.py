@@ -1,4 +1,4 @@
-"""What it takes to rate tokens. Every lexicon, and all else that features read, is a ``Source``."""
+"""The interface that every scorer has, and the name of what it gives."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple, Protocol, Self
@@ -9,7 +9,7 @@ from sail.text.tokens import Tokens
 
 
 class Rating(NamedTuple):
-    """One number per token. A bigram's rating stands on its first token."""
+    """Names one number that each token is given. A bigram's number is on its first token."""
 
     lexicon: str
     name: str
@@ -18,18 +18,20 @@ class Rating(NamedTuple):
     @classmethod
     def unpack(cls, packed: Sequence[object]) -> "Rating":
         lexicon, name, ngram = packed
-        return cls(str(lexicon), str(name), (1, 2)[ngram == 2])
+        return cls(str(lexicon), str(name), 2 if ngram == 2 else 1)
 
 
-class Source(Protocol):
+class Scorer(Protocol):
+    """Gives each token one or more ratings."""
+
     @property
     def ratings(self) -> tuple[Rating, ...]: ...
 
     def rate(self, tokens: Tokens, values: Floats, rows: Ints) -> None:
-        """Add rating ``r`` of token ``i`` to ``values[rows[r], i]``; NaN where it has none."""
+        """Add rating ``r`` of token ``i`` to ``values[rows[r], i]``, or NaN where it has none."""
 
     def take(self, wanted: Collection[Rating]) -> Self:
-        """A source that gives the wanted among its ratings, and as few others as it can."""
+        """Return a scorer that gives the wanted ratings, and as few others as it can."""
 
     def pack(self) -> Packed: ...
 

@@ -21,18 +21,18 @@ TOKENS, LETTERS, CAPITALS, LONGEST_RUN = COUNTS = tuple(
 )
 SIGN_FAMILIES = {Kind.PUNCTUATION: "punctuation", Kind.EMOTICON: "emoticons"}
 _SIGNS_PER_FAMILY = 20
-_FEWEST_USES = 5
+_MIN_USES = 5
 
 
 @dataclass(frozen=True)
-class Characters:
+class CharacterScorer:
     """Rates tokens by size, capitals and repetition, and by being one of some ``signs``."""
 
     signs: dict[str, str]  # a punctuation mark or emoticon, and its family
 
     @classmethod
     def of(cls, chunks: Iterable[Tokens]) -> Self:
-        """With the commonest signs of some texts."""
+        """Make a scorer for the commonest signs in some texts."""
         uses: dict[str, Counter[str]] = {family: Counter() for family in SIGN_FAMILIES.values()}
         forms: dict[int, str] = {}
         for tokens in chunks:
@@ -46,7 +46,7 @@ class Characters:
                 sign: family
                 for family, counts in uses.items()
                 for sign, count in counts.most_common(_SIGNS_PER_FAMILY)
-                if count >= _FEWEST_USES
+                if count >= _MIN_USES
             }
         )
 

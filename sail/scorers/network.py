@@ -1,9 +1,9 @@
-"""A lexicon that rates each word by the words around it. A transformer taught the bundled one.
+"""The taught lexicon: a small network, distilled from a transformer, that rates words in context.
 
-Every word has a few rows of 64 *channels*: what it says itself, plain or negated, and for each
-direction what it passes on and how much it lets through of what came before. So a booster reaches
-its adjective, and "but" shuts out a clause. A text's channels are pooled, a rating is a weighted
-sum of the pools, and each token is rated with its share of that sum.
+It is a gated linear recurrence over 64 channels, run in both directions. Every word has six rows:
+its own embedding, plain and negated, and for each direction a message and a forget gate. So a
+booster reaches its adjective, and "but" shuts out a clause. A text's rectified channels are pooled,
+a rating is a weighted sum of the pools, and each token is rated with its share of that sum.
 """
 
 from collections.abc import Collection
@@ -31,14 +31,16 @@ PATH = LEXICA / "taught.sail"
 
 CHANNELS = WIDTH
 STYLES = 32  # the ways to combine capitals, elongation, negation and being in a hashtag
-OPEN_GATE = 128
+OPEN_GATE = 128  # a gate of this value lets everything through
 # Bytes times weights this small add up exactly in float32, so every machine gets the same rows.
-MAX_WEIGHT, MAX_DIMENSIONS, WEIGHT_UNIT = 2047, 64, 256
+MAX_WEIGHT = 2047
+MAX_DIMENSIONS = 64
+WEIGHT_UNIT = 256
 _MAX_VALUE = 1e6
 _NO_POOLS = np.empty((0, 2, CHANNELS), np.float32)
 
 
-class Row(IntEnum):
+class WordRow(IntEnum):
     OWN = 0
     NEGATED = 1
     ONWARD = 2
@@ -47,7 +49,8 @@ class Row(IntEnum):
     BACKWARD_GATE = 5
 
 
-_N_ROWS, _N_KINDS = len(Row), len(Kind)
+_N_ROWS = len(WordRow)
+_N_KINDS = len(Kind)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,10 +68,10 @@ class Channels:
 
     @cached_property
     def rows(self) -> Ints:
-        rows = aligned((len(self.vectors), len(Row), CHANNELS), np.int8)
+        rows = aligned((len(self.vectors), len(WordRow), CHANNELS), np.int8)
         weights = self.weights / np.float32(WEIGHT_UNIT)
-        lowest = np.full((len(Row), CHANNELS), -127, np.int32)
-        lowest[[Row.ONWARD_GATE, Row.BACKWARD_GATE]] = 0
+        lowest = np.full((len(WordRow), CHANNELS), -127, np.int32)
+        lowest[[WordRow.ONWARD_GATE, WordRow.BACKWARD_GATE]] = 0
         for start in range(0, len(rows), 512):
             block = slice(start, start + 512)
             products = self.vectors[block].astype(np.float32) @ weights
@@ -84,7 +87,7 @@ class Channels:
         vectors = checked(packed["vectors"], np.int8, (len(Kind) + len(keys), None))
         if not 0 < vectors.shape[1] <= MAX_DIMENSIONS:
             raise ValueError("the taught lexicon's vectors have the wrong size")
-        shape = (vectors.shape[1], len(Row) * CHANNELS)
+        shape = (vectors.shape[1], len(WordRow) * CHANNELS)
         weights = checked(packed["weights"], np.int16, shape, (-MAX_WEIGHT, MAX_WEIGHT))
         bounds = (-_MAX_VALUE, _MAX_VALUE)
         styles = checked(packed["styles"], np.float32, (STYLES, CHANNELS), bounds)
@@ -108,7 +111,7 @@ class ContextLexicon:
         self._read(tokens, _NO_POOLS, values, rows)
 
     def pooled(self, tokens: Tokens) -> Floats:
-        """Texts x pools. Times ``head``, they give each text's total ratings."""
+        """Return texts x pools. Multiplied by ``head``, they give each text's total ratings."""
         pools = np.empty((len(tokens.first) - 1, 2, CHANNELS), np.float32)
         self._read(tokens, pools, np.empty((0, 0), np.float32), np.empty(0, np.int64))
         return pools.reshape(-1, 2 * CHANNELS)
@@ -133,8 +136,8 @@ class ContextLexicon:
     def _read(self, tokens: Tokens, pools: Floats, values: Floats, rows: Ints) -> None:
         items, first, _, _ = tokens
         found: NDArray[Any] = np.empty((len(items), 2), np.uint32)
-        room = np.empty((1 + longest(first, len(items))) * CHANNELS, np.float32)
-        _rate(items, first, self._tables, found, room, pools, values, rows)
+        scratch = np.empty((1 + longest(first, len(items))) * CHANNELS, np.float32)
+        _rate(items, first, self._tables, found, scratch, pools, values, rows)
 
 
 @cache
@@ -143,7 +146,7 @@ def taught() -> ContextLexicon:
 
 
 def look_up(tokens: Tokens, index: Index) -> Ints:
-    """Tokens x (word, style). An expression that the lexicon knows stands for its first word."""
+    """Return tokens x (word, style). A known expression takes the place of its first word."""
     found: NDArray[Any] = np.empty((len(tokens.items), 2), np.uint32)
     _look_up(tokens.items, index, found)
     return found
@@ -185,7 +188,7 @@ def _round(products: Floats, lowest: Ints, rows: Ints) -> None:
 
 @step
 def _passed_on(state: Lanes, word: Ints, row: int) -> Lanes:
-    """What leaves a word: what its gate lets through of ``state``, and its own message."""
+    """Return the state after a word: what its gate lets through, plus its own message."""
     return state * (load(word[row + 1]) * spread(1 / OPEN_GATE)) + load(word[row])
 
 
@@ -195,40 +198,44 @@ def _rate(
     first: Ints,
     tables: tuple[Index, Ints, Floats, Floats],
     found: Ints,
-    room: Floats,
+    scratch: Floats,
     pools: Floats,
     values: Floats,
     rows: Ints,
 ) -> None:
-    """Add to these ``rows`` of ``values``, and fill ``pools`` unless it is empty."""
+    """Add the ratings to these ``rows`` of ``values``, and fill ``pools`` unless it is empty."""
     index, table, styles, head = tables
     _find_words(items, index, found)
-    skipped, n_rows = -as_int(room.ctypes.data) % LINE // room.itemsize, len(room) // CHANNELS - 1
-    hidden = room[skipped : skipped + n_rows * CHANNELS].reshape(n_rows, CHANNELS)
+    skipped = -as_int(scratch.ctypes.data) % LINE // scratch.itemsize  # to start on a cache line
+    n_rows = len(scratch) // CHANNELS - 1
+    hidden = scratch[skipped : skipped + n_rows * CHANNELS].reshape(n_rows, CHANNELS)
     for text in range(len(first) - 1):
         start, size = as_index(first[text]), as_index(first[text + 1] - first[text])
+        # The backward pass adds each word's embedding to what the words after it send.
         state = spread(0)
         for back in range(size):
             i = size - back - as_index(1)
             word, style = table[found[start + i, 0]], found[start + i, 1]
             store(hidden[i], state + load(word[style & 1]) + load(styles[style]))
-            state = _passed_on(state, word, Row.BACKWARD.value)
+            state = _passed_on(state, word, WordRow.BACKWARD.value)
+        # The forward pass adds what the words before it send, and pools the result.
         state = sums = squares = spread(0)
         for i in range(size):
+            # The next text's rows are fetched meanwhile.
             coming = found[min(start + size + i, as_index(len(found) - 1)), 0]
             for row in range(_N_ROWS):
                 prefetch(table, (coming * _N_ROWS + row) * CHANNELS)
-            level = at_least_zero(load(hidden[i]) + state)
-            store(hidden[i], level)
-            state = _passed_on(state, table[found[start + i, 0]], Row.ONWARD.value)
-            sums, squares = sums + level, squares + level * level
-        per_token, per_level = spread(1 / max(size, 1)), spread(1) / (sums + spread(1))
+            activation = at_least_zero(load(hidden[i]) + state)
+            store(hidden[i], activation)
+            state = _passed_on(state, table[found[start + i, 0]], WordRow.ONWARD.value)
+            sums, squares = sums + activation, squares + activation * activation
+        per_token, per_activation = spread(1 / max(size, 1)), spread(1) / (sums + spread(1))
         if len(pools):
             store(pools[text, 0], sums * per_token)
-            store(pools[text, 1], squares * per_level)
+            store(pools[text, 1], squares * per_activation)
         for r in range(len(rows)):
-            plain, weighted = load(head[r, 0]) * per_token, load(head[r, 1]) * per_level
+            plain, weighted = load(head[r, 0]) * per_token, load(head[r, 1]) * per_activation
             shares = values[rows[r]]
             for i in range(size):
-                level = load(hidden[i])
-                shares[start + i] += total(level * (plain + level * weighted))
+                activation = load(hidden[i])
+                shares[start + i] += total(activation * (plain + activation * weighted))

@@ -26,7 +26,7 @@ MAX_WEIGHT = 1000
 
 
 @dataclass(frozen=True, eq=False)
-class NgramWeights:
+class NgramScorer:
     """A token gets its own weight, its shape's, and half that of each pair that it is in.
 
     A negated token counts as another word.
@@ -71,7 +71,7 @@ class NgramWeights:
 
 
 def ngram_keys(tokens: Tokens) -> Keys:
-    """The key of each token, of the pair that it ends (0 at a text's start), and of its shape."""
+    """Return the keys of each token, of the pair that it ends (0 if none), and of its shape."""
     keys = np.empty((len(tokens.items), KEYS_PER_TOKEN), np.uint64)
     _key_ngrams(tokens.items, tokens.first, keys)
     return keys
@@ -91,7 +91,9 @@ def _write_keys(items: Records, first: Ints, keys: Keys) -> None:
             keys[i, 0] = key ^ _UNDER_NEGATION if items[i].flags & Flag.NEGATED else key
             keys[i, 1] = pair(items[i - 1].key, key) if i > first[text] else Key(0)
             style = Key((items[i].flags & _STYLE) << 8 | items[i].kind << 1)
-            keys[i, 2], before = pair(before, style | Key(i + 1 == first[text + 1])), style
+            is_last = Key(i + 1 == first[text + 1])
+            keys[i, 2] = pair(before, style | is_last)
+            before = style
 
 
 @kernel
@@ -104,7 +106,7 @@ def _add(
     values: Floats,
     rows: Ints,
 ) -> None:
-    """Each of ``keys`` becomes its row of ``weights``, where row 0 is for the unlisted."""
+    """Overwrite each of ``keys`` with its row in ``weights``, or 0 if it has none, then rate."""
     _write_keys(items, first, keys)
     for i in range(len(keys)):
         for which in range(KEYS_PER_TOKEN):

@@ -15,7 +15,7 @@ POSITIVE, NEGATIVE = Rating(NAME, "positive strength"), Rating(NAME, "negative s
 
 
 @dataclass(frozen=True)
-class Strengths:
+class StrengthScorer:
     model: StrengthModel
     ratings = (POSITIVE, NEGATIVE)
 

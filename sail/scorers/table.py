@@ -29,7 +29,7 @@ _OPEN, _CLOSE = b"<>"
 
 
 @dataclass(frozen=True)
-class RatingTable:
+class TableScorer:
     """``values[row, columns[r, condition]]`` is rating ``names[r]`` of the term ``keys[row]``.
 
     Conditions that a lexicon does not tell apart share its ``ANY`` column; one without subwords
@@ -61,11 +61,9 @@ class RatingTable:
                 for condition in np.union1d(lexicon.conditions, [Condition.ANY]):
                     inherits = Condition.ANY < condition < Condition.SUBWORD
                     column = stacked[any_column].copy() if inherits else np.full(len(keys), np.nan)
-                    # Backwards, so that of two spellings with one key, the first stays.
-                    chosen = np.flatnonzero((lexicon.conditions == condition) & ~np.isnan(given))[
-                        ::-1
-                    ]
-                    column[rows[chosen]] = given[chosen]
+                    chosen = np.flatnonzero((lexicon.conditions == condition) & ~np.isnan(given))
+                    # The last assignment wins, and of two spellings with one key the first should.
+                    column[rows[chosen[::-1]]] = given[chosen[::-1]]
                     columns[-1][condition] = len(stacked)
                     stacked.append(column.astype(np.float32))
         names = tuple((lexicon.name, rating) for lexicon in lexica for rating in lexicon.ratings)
@@ -147,13 +145,14 @@ def _key_subwords(spellings: Ints, keys: Keys) -> None:
     for row in range(len(keys)):
         state = _SUBWORD_START
         for code in spellings[row]:
-            state = extend(state, code) if code else state
+            if code:  # short spellings are padded with zeros
+                state = extend(state, code)
         keys[row] = finish(state)
 
 
 @kernel
 def _look_up(items: Records, index: Index, bigrams: bool, found: Ints) -> None:
-    """The rows of each token, of the bigram that it starts, and of its expression."""
+    """Find the rows of each token, of the bigram that it starts, and of its expression."""
     for i in range(len(items)):
         found[0, i] = find(index, items[i].key)
         has_next = bigrams and i + 1 < len(items)
@@ -163,7 +162,7 @@ def _look_up(items: Records, index: Index, bigrams: bool, found: Ints) -> None:
 
 @step
 def _listed(token: Record, row: int, table: Floats, columns: Ints) -> float:
-    """A term's rating under negation if it has one, else for its part of speech."""
+    """Return a term's rating under negation if it has one, else that for its part of speech."""
     column = columns[_TAG_CONDITION[token.tag]]
     negated = columns[Condition.NEGATED.value]
     if token.flags & Flag.NEGATED and negated != columns[Condition.ANY.value]:
@@ -173,7 +172,7 @@ def _listed(token: Record, row: int, table: Floats, columns: Ints) -> float:
 
 @step
 def _from_subwords(token: Record, chars: Chars, index: Index, table: Floats, column: int) -> float:
-    """The mean rating of the listed subwords of "<word>"."""
+    """Return the mean rating of the listed subwords of "<word>"."""
     end = min(token.end, token.start + _LONGEST_WORD)
     total, count = 0.0, 0
     for start in range(token.start - 1, end):
@@ -206,7 +205,7 @@ def _rate(
             unigrams[i] = _listed(items[i], found[0, i], table, columns[r])
             if subwords != MISSING and np.isnan(unigrams[i]) and items[i].kind == Kind.WORD:
                 unigrams[i] = _from_subwords(items[i], chars, index, table, subwords)
-        if len(rows) > len(columns):
+        if len(rows) > len(columns):  # the rows of the bigram ratings follow
             bigrams = values[rows[len(columns) + r]]
             for text in range(len(first) - 1):
                 for i in range(first[text], first[text + 1]):

@@ -1,4 +1,4 @@
-"""From texts to rated tokens: preprocessing, the user's own words, then every source in turn."""
+"""From texts to scored tokens: preprocessing, the user's own words, then each scorer in turn."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -9,55 +9,68 @@ import numpy as np
 
 from sail._core.archive import Packed
 from sail._core.arrays import Floats, Ints
-from sail.features.spans import segments
-from sail.scorers.base import Rating, Source
-from sail.scorers.characters import Characters
+from sail.scorers.base import Rating, Scorer
+from sail.scorers.characters import CharacterScorer
 from sail.scorers.network import ContextLexicon
-from sail.scorers.ngrams import NgramWeights
+from sail.scorers.ngrams import NgramScorer
 from sail.scorers.overrides import Overrides
-from sail.scorers.strength import Strengths
-from sail.scorers.table import RatingTable
+from sail.scorers.strength import StrengthScorer
+from sail.scorers.table import TableScorer
 from sail.text.batch import Batch
 from sail.text.language import Language
+from sail.text.marked import segments
 from sail.text.preprocess import negate, preprocess
 from sail.text.tokens import Tokens
 
-# The names are those of the model file.
-SOURCES: dict[str, type[Source]] = {
+# Model files name their scorers by these keys.
+SCORERS: dict[str, type[Scorer]] = {
     "context": ContextLexicon,
-    "ngrams": NgramWeights,
-    "table": RatingTable,
-    "characters": Characters,
-    "strength": Strengths,
+    "ngrams": NgramScorer,
+    "table": TableScorer,
+    "characters": CharacterScorer,
+    "strength": StrengthScorer,
 }
 
 
-class Rated(NamedTuple):
+class RatingRows(NamedTuple):
+    """Says what the rows of ``ScoredTokens.values`` hold."""
+
+    ratings: tuple[Rating, ...]
+    valence: Rating  # the rating that decides where a text turns
+
+
+class ScoredTokens(NamedTuple):
     chunk: Batch
     tokens: Tokens
     values: Floats  # ratings x tokens
-    segments: Ints | None  # for marked phrases: see spans.segments
+    rows: RatingRows
+    segments: Ints | None  # only for marked phrases; see ``sail.text.marked.segments``
 
 
 @dataclass(frozen=True, eq=False)
-class Rater:
+class TokenScorer:
+    """Preprocesses texts and runs ``scorers`` on them. Scorers that give one rating add up."""
+
     language: Language
-    sources: dict[str, Source]
-    valence: Rating  # the one that says where a text turns
+    scorers: dict[str, Scorer]
+    valence: Rating
     tags: bool = True
     overrides: Overrides | None = None
 
     @cached_property
-    def row(self) -> dict[Rating, int]:
-        """Each rating's row in ``Rated.values``. Sources that give the same rating add up."""
-        ratings = dict.fromkeys(r for source in self.sources.values() for r in source.ratings)
-        return {rating: row for row, rating in enumerate(ratings)}
+    def rows(self) -> RatingRows:
+        ratings = [rating for scorer in self.scorers.values() for rating in scorer.ratings]
+        return RatingRows(tuple(dict.fromkeys(ratings)), self.valence)
+
+    @property
+    def ratings(self) -> tuple[Rating, ...]:
+        return self.rows.ratings
 
     @cached_property
-    def _rows(self) -> list[tuple[Source, Ints]]:
+    def _scorer_rows(self) -> list[tuple[Scorer, Ints]]:
         return [
-            (source, np.array([self.row[rating] for rating in source.ratings], np.int64))
-            for source in self.sources.values()
+            (scorer, np.array(list(map(self.ratings.index, scorer.ratings)), np.int64))
+            for scorer in self.scorers.values()
         ]
 
     def tokens(self, chunk: Batch) -> Tokens:
@@ -65,49 +78,50 @@ class Rater:
             return preprocess(chunk, self.language, self.tags)
         return self.overrides.apply(preprocess(chunk, self.overrides.language, self.tags))
 
-    def rate(self, chunk: Batch, targets: Ints | None = None) -> Rated:
-        """A marked phrase, and what lies on each side of it, are rated as three texts."""
+    def score(self, chunk: Batch, spans: Ints | None = None) -> ScoredTokens:
+        """Score one chunk. A marked phrase and each of its sides count as separate texts."""
         tokens = self.tokens(chunk)
-        return self._rated(chunk, tokens, None if targets is None else segments(tokens, targets))
+        return self._score(chunk, tokens, None if spans is None else segments(tokens, spans))
 
-    def rate_again(self, changed: Rated) -> Rated:
-        """After some tokens have been taken out."""
-        negate(changed.tokens, self.overrides.language if self.overrides else self.language)
-        return self._rated(changed.chunk, changed.tokens, changed.segments)
-
-    def _rated(self, chunk: Batch, tokens: Tokens, cuts: Ints | None) -> Rated:
-        parts = tokens if cuts is None else tokens._replace(first=cuts)
-        values = np.zeros((len(self.row), len(tokens.items)), np.float32)
-        for source, rows in self._rows:
-            source.rate(parts, values, rows)
-        return Rated(chunk, tokens, values, cuts)
-
-    def rate_chunks(self, batch: Batch, targets: Ints | None) -> Iterator[tuple[slice, Rated]]:
+    def score_chunks(
+        self, batch: Batch, spans: Ints | None = None
+    ) -> Iterator[tuple[slice, ScoredTokens]]:
         for rows, chunk in batch.chunks():
-            yield rows, self.rate(chunk, None if targets is None else targets[rows])
+            yield rows, self.score(chunk, None if spans is None else spans[rows])
+
+    def rescore(self, changed: ScoredTokens) -> ScoredTokens:
+        """Mark negation and score again, after some tokens have been taken out."""
+        negate(changed.tokens, self.overrides.language if self.overrides else self.language)
+        return self._score(changed.chunk, changed.tokens, changed.segments)
+
+    def _score(self, chunk: Batch, tokens: Tokens, cuts: Ints | None) -> ScoredTokens:
+        parts = tokens if cuts is None else tokens._replace(first=cuts)
+        values = np.zeros((len(self.rows.ratings), len(tokens.items)), np.float32)
+        for scorer, rows in self._scorer_rows:
+            scorer.rate(parts, values, rows)
+        return ScoredTokens(chunk, tokens, values, self.rows, cuts)
 
     def take(self, wanted: set[Rating], tags: bool) -> Self:
-        """A rater that does only the work that these ratings, and tags if wanted, call for."""
-        sources = {
-            name: source if wanted.issuperset(source.ratings) else source.take(wanted)
-            for name, source in self.sources.items()
-            if not wanted.isdisjoint(source.ratings)
+        """Return a token scorer that computes only the wanted ratings, and tags if asked."""
+        scorers = {
+            name: scorer if wanted.issuperset(scorer.ratings) else scorer.take(wanted)
+            for name, scorer in self.scorers.items()
+            if not wanted.isdisjoint(scorer.ratings)
         }
-        table = sources.get("table")
-        return replace(
-            self,
-            sources=sources,
-            tags=tags or (isinstance(table, RatingTable) and table.needs_tags),
-        )
+        table = scorers.get("table")
+        table_needs_tags = isinstance(table, TableScorer) and table.needs_tags
+        return replace(self, scorers=scorers, tags=tags or table_needs_tags)
 
     def with_words(self, words: dict[str, float]) -> Self:
+        if not words:
+            return self
         earlier = self.overrides.words if self.overrides else {}
-        return replace(self, overrides=Overrides(earlier | words, self.language)) if words else self
+        return replace(self, overrides=Overrides(earlier | words, self.language))
 
     def pack(self) -> Packed:
         return {
             "language": self.language.pack(),
-            "sources": {name: source.pack() for name, source in self.sources.items()},
+            "sources": {name: scorer.pack() for name, scorer in self.scorers.items()},
             "valence": self.valence,
             "tags": self.tags,
             "words": list(self.overrides.words.items()) if self.overrides else [],
@@ -115,9 +129,9 @@ class Rater:
 
     @classmethod
     def unpack(cls, packed: Packed) -> Self:
-        sources = {name: SOURCES[name].unpack(part) for name, part in packed["sources"].items()}
-        language, valence = Language.unpack(packed["language"]), Rating.unpack(packed["valence"])
-        rater = cls(language, sources, valence, bool(packed["tags"]))
-        if valence not in rater.row:
+        scorers = {name: SCORERS[name].unpack(part) for name, part in packed["sources"].items()}
+        valence = Rating.unpack(packed["valence"])
+        whole = cls(Language.unpack(packed["language"]), scorers, valence, bool(packed["tags"]))
+        if valence not in whole.ratings:
             raise ValueError("the valence is missing")
-        return rater.with_words(dict(packed["words"]))
+        return whole.with_words(dict(packed["words"]))

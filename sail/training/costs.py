@@ -6,41 +6,51 @@ import numpy as np
 from scipy import sparse
 
 from sail._core.arrays import Floats
-from sail.features.feature import TAG_SELECTORS, Feature, Measure, Span, TextFeature
-from sail.scorers.tokens import Rater
+from sail.features.feature import TAG_SELECTORS, Feature, Measure, Span
+from sail.features.spans import first_of_pair
+from sail.scorers.tokens import TokenScorer
 
-# Rough nanoseconds a tweet, from the stage timings of scripts/benchmark. Each is paid once.
-SOURCES = {"context": 0, "ngrams": 0, "table": 600, "characters": 120, "strength": 700}
-TAGGER, SIMILARITY, BIGRAMS, RATING, CUT, PASS, FEATURE = 600, 350, 250, 80, 40, 35, 15
+# Rough nanoseconds a tweet, from the stage timings of scripts/benchmark. Features that need the
+# same piece of work pay for it once.
+SCORER_NS = {"context": 0, "ngrams": 0, "table": 600, "characters": 120, "strength": 700}
+TAGGER_NS = 600
+BIGRAMS_NS = 250
+TABLE_RATING_NS = 80
+CUT_NS = 40
+PASS_NS = 35
+FEATURE_NS = 15
 
 
 def feature_costs(
-    features: Sequence[Feature | TextFeature], rater: Rater
+    features: Sequence[Feature], scorer: TokenScorer
 ) -> Callable[[list[int]], Floats]:
-    """A function from the numbers of the features already chosen to what each other would add."""
-    source_of = {
-        rating: name for name, source in rater.sources.items() for rating in source.ratings
-    }
+    """Return a function from the features chosen so far to the time that each other would add."""
+    scorer_of = {rating: name for name, each in scorer.scorers.items() for rating in each.ratings}
 
-    def needs(measure: Measure) -> dict[Hashable, float]:
+    def work_for(measure: Measure) -> dict[Hashable, int]:
         rating, _, selector, span = measure
-        source = source_of[rating]
-        return {
-            source: SOURCES[source],
-            rating: RATING * (source == "table"),
-            "bigrams": BIGRAMS * (rating.ngram == 2),
-            "tagger": TAGGER * (selector in TAG_SELECTORS),
-            span - 1 | 1: CUT * (span != Span.WHOLE),
-            (rating, selector, span): PASS,
-        }
+        name = scorer_of[rating]
+        work: dict[Hashable, int] = {name: SCORER_NS[name], (rating, selector, span): PASS_NS}
+        if name == "table":
+            work[rating] = TABLE_RATING_NS
+        if rating.ngram == 2:
+            work["bigrams"] = BIGRAMS_NS
+        if selector in TAG_SELECTORS:
+            work["tagger"] = TAGGER_NS
+        if span != Span.WHOLE:
+            work[first_of_pair(span)] = CUT_NS
+        return work
 
-    numbers: dict[Hashable, int] = {}
+    column_of: dict[Hashable, int] = {}
     entries = []
     for row, feature in enumerate(features):
-        pair = {feature.a, feature.b} if isinstance(feature, Feature) else ()
-        needed = {work: cost for measure in pair for work, cost in needs(measure).items() if cost}
-        for work, cost in (needed or {"similarity": SIMILARITY}).items():
-            entries.append((cost, row, numbers.setdefault(work, len(numbers))))
-    costs, rows, works = np.array(entries, np.int64).T
-    table = sparse.csr_array((costs, (rows, works)))
-    return lambda chosen: FEATURE + table @ (table[chosen].sum(axis=0) == 0)
+        for work, cost in (work_for(feature.a) | work_for(feature.b)).items():
+            entries.append((cost, row, column_of.setdefault(work, len(column_of))))
+    costs, rows, columns = np.array(entries, np.int64).T
+    table = sparse.csr_array((costs, (rows, columns)))  # features x pieces of work
+
+    def added_costs(chosen: list[int]) -> Floats:
+        unpaid = table[chosen].sum(axis=0) == 0
+        return FEATURE_NS + table @ unpaid
+
+    return added_costs

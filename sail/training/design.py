@@ -1,4 +1,4 @@
-"""The columns that the learned lexicon's regression weighs, for each text or marked phrase."""
+"""The design matrix of the learned lexicon's regression, with a row for each text or phrase."""
 
 from typing import NamedTuple
 
@@ -8,37 +8,42 @@ from scipy import sparse
 from sail._core.arrays import Floats, Ints, Keys
 from sail.scorers.network import ContextLexicon
 from sail.scorers.ngrams import KEYS_PER_TOKEN, ngram_keys
-from sail.scorers.tokens import Rater
-from sail.training.examples import Examples
+from sail.scorers.tokens import TokenScorer
+from sail.training.examples import TrainingSet
 from sail.training.regression import Columns
 
-# Larger inputs are shrunk less: the totals hardly at all, and a rare word less than a common one.
-TOTAL_SCALE, CHANNEL_SCALE, RARITY_SCALE, COMMON_SCALE = 3.0, 0.35, 0.2, 0.65
-FEWEST_TEXTS = 2  # so that the model cannot give away any one text's wording
+# The penalty shrinks a column less when its scale is larger. So the taught lexicon's totals are
+# hardly shrunk, and a rare n-gram is shrunk less than a common one.
+TOTAL_SCALE = 3.0
+CHANNEL_SCALE = 0.35
+IDF_SCALE = 0.2
+MIN_NGRAM_SCALE = 0.65
+MIN_TEXTS = 2  # an n-gram of only one text could give that text's wording away
 
 
 class Design(NamedTuple):
     columns: Columns  # n-grams; then the taught lexicon's channels, its totals, and ones
     keys: Keys
-    scale: Floats  # of each column but the last
-    centre: Floats  # of the channels and totals
+    scale: Floats  # what each column but the last was multiplied by
+    centre: Floats  # what was subtracted from the channels and totals
 
 
-def design_of(rater: Rater, examples: Examples, most_ngrams: int) -> Design:
-    context = rater.sources.get("context")
-    own = slice(None) if examples.targets is None else slice(1, None, 3)
+def design_of(scorer: TokenScorer, examples: TrainingSet, max_ngrams: int) -> Design:
+    context = scorer.scorers.get("context")
+    # A marked phrase is the middle one of its text's three segments.
+    own = slice(None) if examples.spans is None else slice(1, None, 3)
     keys, sizes, pools = [], [], list[Floats]()
-    for _, rated in rater.take(set(), tags=False).rate_chunks(examples.batch, examples.targets):
-        tokens = rated.tokens
-        if rated.segments is not None:
-            tokens = tokens._replace(first=rated.segments)
+    for _, scored in scorer.take(set(), tags=False).score_chunks(examples.batch, examples.spans):
+        tokens = scored.tokens
+        if scored.segments is not None:
+            tokens = tokens._replace(first=scored.segments)
         counted = np.zeros(len(tokens.first) - 1, bool)
         counted[own] = True
         keys.append(ngram_keys(tokens)[counted.repeat(np.diff(tokens.first))].ravel())
         sizes.append(KEYS_PER_TOKEN * np.diff(tokens.first)[own])
         if isinstance(context, ContextLexicon):
             pools.append(context.pooled(tokens)[own])
-    counts, kept, rarity = _counted(np.concatenate(keys), np.concatenate(sizes), most_ngrams)
+    counts, kept, idf = _tf_idf(np.concatenate(keys), np.concatenate(sizes), max_ngrams)
     dense, scale = np.zeros((len(examples.y), 0), np.float32), np.zeros(0)
     if isinstance(context, ContextLexicon):
         pooled = np.concatenate(pools)
@@ -47,11 +52,11 @@ def design_of(rater: Rater, examples: Examples, most_ngrams: int) -> Design:
         dense = np.hstack([pooled, pooled @ context.head]) * scale
     centre = dense.mean(axis=0)
     dense = np.hstack([dense - centre, np.ones((len(dense), 1))], dtype=np.float32)
-    return Design(Columns(counts, dense), kept, np.append(rarity, scale), centre)
+    return Design(Columns(counts, dense), kept, np.append(idf, scale), centre)
 
 
-def _counted(keys: Keys, sizes: Ints, most: int) -> tuple[sparse.csr_array, Keys, Floats]:
-    """Texts x the commonest keys, scaled by their rarity; those keys; and that scale."""
+def _tf_idf(keys: Keys, sizes: Ints, max_ngrams: int) -> tuple[sparse.csr_array, Keys, Floats]:
+    """Return the commonest keys' counts in each text times their IDF, the keys, and the IDF."""
     distinct, columns = np.unique(keys, return_inverse=True)
     places = columns.astype(np.int32), np.append(0, sizes.cumsum()).astype(np.int32)
     counts = sparse.csr_array(
@@ -59,8 +64,8 @@ def _counted(keys: Keys, sizes: Ints, most: int) -> tuple[sparse.csr_array, Keys
     )
     counts.sum_duplicates()
     n_texts = np.bincount(counts.indices, minlength=len(distinct)) * (distinct != 0)
-    kept = n_texts > np.sort(n_texts)[::-1][most:].max(initial=FEWEST_TEXTS - 1)
-    rarity = (RARITY_SCALE * np.log(len(sizes) / n_texts[kept])).clip(COMMON_SCALE)
+    kept = n_texts > np.sort(n_texts)[::-1][max_ngrams:].max(initial=MIN_TEXTS - 1)
+    idf = (IDF_SCALE * np.log(len(sizes) / n_texts[kept])).clip(MIN_NGRAM_SCALE)
     counts = counts[:, kept]
-    counts.data *= rarity[counts.indices]
-    return counts, distinct[kept], rarity
+    counts.data *= idf[counts.indices]
+    return counts, distinct[kept], idf

@@ -6,23 +6,26 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sail._core.arrays import Ints
+from sail._core.arrays import Floats, Ints
 from sail._core.errors import SailError
-from sail.features.spans import checked_targets
 from sail.text.batch import Batch, Texts, as_batch
+from sail.text.marked import Spans, checked_spans
 from sail.training.folds import deal, units
 
-N_FOLDS, FOLDS_OF_MANY, MANY_ROWS = 5, 3, 100_000
+N_FOLDS = 5
+MANY_ROWS = 100_000  # from this size on, fewer folds are enough
+FOLDS_OF_MANY = 3
 MIN_ROWS = 6
 MAX_CLASSES = 50
 
 
-class Examples(NamedTuple):
+class TrainingSet(NamedTuple):
     batch: Batch
-    targets: Ints | None
+    spans: Ints | None
     classes: NDArray[Any]
-    y: Ints
+    y: Ints  # each row's place in ``classes``
     fold: Ints
+    sample_weight: Floats  # positive, with a mean of 1
 
     @classmethod
     def of(
@@ -31,28 +34,61 @@ class Examples(NamedTuple):
         labels: ArrayLike,
         task: str,
         groups: Iterable[object] | None = None,
-        spans: ArrayLike | None = None,
+        spans: Spans = None,
+        sample_weight: ArrayLike | None = None,
         seed: int = 0,
-    ) -> "Examples":
+    ) -> "TrainingSet":
         batch = as_batch(texts)
-        classes, y = _numbered(labels, batch.n_texts)
-        fold = deal(units(batch, groups), y, N_FOLDS if len(y) < MANY_ROWS else FOLDS_OF_MANY, seed)
+        given = _checked_labels(labels, batch.n_texts)
+        offsets = checked_spans(batch, spans, task)
+        weight = _checked_weights(sample_weight, batch.n_texts)
+        unit = units(batch, groups)
+        if not weight.all():
+            rows = np.flatnonzero(weight)
+            batch, given, weight = batch.take(rows), given[rows], weight[rows]
+            offsets = None if offsets is None else offsets[rows]
+            unit = np.unique(unit[rows], return_inverse=True)[1]
+        classes, y = _numbered(given)
+        fold = deal(unit, y, N_FOLDS if len(y) < MANY_ROWS else FOLDS_OF_MANY, seed)
         if not fold.any():
             raise SailError("The texts are all the same, or all in one group: training needs two.")
-        return cls(batch, checked_targets(batch, spans, task), classes, y, fold)
+        return cls(batch, offsets, classes, y, fold, weight / weight.mean())
 
     @classmethod
-    def unlabelled(cls, texts: Texts) -> "Examples":
+    def unlabelled(cls, texts: Texts) -> "TrainingSet":
         batch = as_batch(texts)
         zeros = np.zeros(batch.n_texts, np.int64)
-        return cls(batch, None, np.array([""]), zeros, zeros)
+        return cls(batch, None, np.array([""]), zeros, zeros, np.ones(batch.n_texts))
 
-    def take(self, rows: Ints) -> "Examples":
-        targets = None if self.targets is None else self.targets[rows]
-        return Examples(self.batch.take(rows), targets, self.classes, self.y[rows], self.fold[rows])
+    @property
+    def class_sizes(self) -> Floats:
+        """The total weight of each class."""
+        return np.bincount(self.y, self.sample_weight).astype(float)
+
+    def take(self, rows: Ints) -> "TrainingSet":
+        return self._replace(
+            batch=self.batch.take(rows),
+            spans=None if self.spans is None else self.spans[rows],
+            y=self.y[rows],
+            fold=self.fold[rows],
+            sample_weight=self.sample_weight[rows],
+        )
 
 
-def _numbered(labels: Any, n_texts: int) -> tuple[NDArray[Any], Ints]:
+def _checked_weights(sample_weight: ArrayLike | None, n_texts: int) -> Floats:
+    if sample_weight is None:
+        return np.ones(n_texts)
+    message = f"sample_weight must be {n_texts:,} finite numbers, none negative and not all zero."
+    try:
+        weight = np.array(sample_weight, float)
+    except (TypeError, ValueError):
+        raise SailError(message) from None
+    if weight.shape != (n_texts,) or (weight < 0).any() or not 0 < weight.sum() < np.inf:
+        raise SailError(message)
+    return weight
+
+
+def _checked_labels(labels: Any, n_texts: int) -> NDArray[Any]:
     if labels is None or isinstance(labels, str):
         raise SailError("Training needs a list of labels, one for each text.")
     given = np.asarray(labels if hasattr(labels, "__len__") else list(labels), object).ravel()
@@ -61,7 +97,13 @@ def _numbered(labels: Any, n_texts: int) -> tuple[NDArray[Any], Ints]:
     for row, label in enumerate(given):
         if label is None or str(label) in ("", "nan", "<NA>"):
             raise SailError(f"Text {row} has no label: leave such rows out.")
-    classes, y = np.unique(np.array(given.tolist()), return_inverse=True)
+    return np.array(given.tolist())
+
+
+def _numbered(labels: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
+    """Return the classes, and each label's place among them."""
+    classes, y = np.unique(labels, return_inverse=True)
+    n_texts = len(y)
     if n_texts < MIN_ROWS:
         raise SailError(
             f"Too few rows: training needs {MIN_ROWS} labelled texts, and has {n_texts}."

@@ -20,7 +20,10 @@ def folds(
     groups: Iterable[object] | None = None,
     seed: int = 0,
 ) -> Ints:
-    """Each row's fold, from 0 to ``n - 1``, with the classes spread evenly."""
+    """Return each row's fold, from 0 to ``n - 1``, with the classes spread evenly.
+
+    Copies of a text share a fold, and so do rows with the same value in ``groups``.
+    """
     unit = units(as_batch(texts), groups)
     if (found := unit.max(initial=-1) + 1) < n:
         what = "distinct texts" if groups is None else "groups"
@@ -29,10 +32,10 @@ def folds(
 
 
 def deal(unit: Ints, y: Ints, n: int, seed: int) -> Ints:
+    """Deal the units into ``n`` folds like cards, class by class and the largest first."""
     sizes = np.bincount(unit)
     unit_class = np.empty(len(sizes), np.int64)
     unit_class[unit] = y
-    # Like cards, class by class and the largest first.
     chance = np.random.default_rng(seed).random(len(sizes))
     fold = np.empty(len(sizes), np.int64)
     fold[np.lexsort((chance, -sizes, unit_class))] = np.arange(len(sizes)) % n

@@ -2,7 +2,7 @@
 
 One logistic regression weighs words, pairs and shapes, the taught lexicon's channels, and the
 totals of the ratings that it builds on. Its log-odds for each class become a rating, spread over
-the tokens that earned it. Cross-validation sets how far it may stray from those totals.
+the tokens that earned it. Cross-validation chooses ``C``, the inverse of its penalty.
 """
 
 from collections.abc import Collection
@@ -10,84 +10,102 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self, cast
 
 import numpy as np
-from sklearn.utils.class_weight import compute_sample_weight
+from sklearn.utils.parallel import Parallel, delayed
 
 from sail._core.arrays import Bools, Floats, Ints
-from sail.scorers.base import Rating, Source
+from sail.scorers.base import Rating, Scorer
 from sail.scorers.network import ContextLexicon
-from sail.scorers.ngrams import MAX_WEIGHT, NgramWeights
-from sail.scorers.tokens import Rater
+from sail.scorers.ngrams import MAX_WEIGHT, NgramScorer
+from sail.scorers.tokens import TokenScorer
 from sail.text.tokens import Tokens
 from sail.training.design import Design, design_of
-from sail.training.examples import Examples
-from sail.training.recipe import Recipe
+from sail.training.examples import TrainingSet
+from sail.training.recipe import Settings
 from sail.training.regression import regress
 
-ROWS_TO_CHOOSE_ON = 6000
+ROWS_TO_CHOOSE_ON = 6000  # ``C`` is chosen on as many folds as hold this many rows
 
 
-class Learned(NamedTuple):
-    rater: Rater
-    out_of_fold: list[Rater]  # each has not seen the labels of its fold
+class LearnedLexicon(NamedTuple):
+    scorer: TokenScorer
+    fold_scorers: list[TokenScorer]  # each was fitted without the labels of its fold
     ratings: tuple[Rating, ...]
 
 
-def learn_lexicon(rater: Rater, examples: Examples, recipe: Recipe) -> Learned:
-    classes, name, faintest = examples.classes.tolist(), recipe.learned_name, recipe.faintest
-    ratings = tuple(Rating(name, f"evidence for {label}") for label in classes[len(classes) == 2 :])
-    design = design_of(rater, examples, recipe.most_ngrams)
-    folds = [examples.fold == fold for fold in range(examples.fold.max() + 1)]
-    n_tried = 1 + int(np.searchsorted(np.cumsum([fold.sum() for fold in folds]), ROWS_TO_CHOOSE_ON))
-    weights = compute_sample_weight("balanced", examples.y)
-    zeros = np.zeros((sum(block.shape[1] for block in design.columns), len(ratings)))
+def learn_lexicon(scorer: TokenScorer, examples: TrainingSet, settings: Settings) -> LearnedLexicon:
+    recipe, classes = settings.recipe, examples.classes.tolist()
+    rated_classes = classes[1:] if len(classes) == 2 else classes
+    ratings = tuple(Rating(recipe.learned_name, f"evidence for {name}") for name in rated_classes)
+    design = design_of(scorer, examples, recipe.max_ngrams)
+    final, of_folds = _cross_fit(design, examples, settings, len(ratings))
 
-    def fit(left_out: Bools, freedom: float, start: Floats) -> Floats:
-        return regress(design.columns, examples.y, weights * ~left_out, freedom, start)
-
-    best_loss, best, fits = np.inf, recipe.freedoms[0], list[Floats]()
-    for freedom in recipe.freedoms:
-        tried, loss = list[Floats](), 0.0
-        for number, fold in enumerate(folds[:n_tried]):
-            tried.append(fit(fold, freedom, fits[number] if fits else zeros))
-            loss += (weights * fold) @ design.columns.losses(examples.y, tried[-1])[0]
-        if loss >= best_loss:
-            break
-        best_loss, best, fits = loss, freedom, tried
-    fits += [fit(fold, best, zeros) for fold in folds[n_tried:]]
-    whole = fit(np.zeros_like(folds[0]), best, np.mean(fits, axis=0))
-
-    def offset(coefficients: Floats) -> Floats:
+    def intercept(coefficients: Floats) -> Floats:
         return coefficients[-1] - design.centre @ coefficients[len(design.keys) : -1]
 
-    out_of_fold = []
-    for coefficients in fits:
-        part = _with_lexicon(rater, design, ratings, coefficients, faintest)
-        shift = _Shift(ratings, offset(coefficients) - offset(whole))
-        out_of_fold.append(replace(part, sources=part.sources | {"shift": cast(Source, shift)}))
-    return Learned(_with_lexicon(rater, design, ratings, whole, faintest), out_of_fold, ratings)
+    fold_scorers = []
+    for coefficients in of_folds:
+        fitted = _with_lexicon(scorer, design, ratings, coefficients, recipe.min_abs_weight)
+        shift = cast(Scorer, _Shift(ratings, intercept(coefficients) - intercept(final)))
+        fold_scorers.append(replace(fitted, scorers=fitted.scorers | {"shift": shift}))
+    fitted = _with_lexicon(scorer, design, ratings, final, recipe.min_abs_weight)
+    return LearnedLexicon(fitted, fold_scorers, ratings)
+
+
+def _cross_fit(
+    design: Design, examples: TrainingSet, settings: Settings, n_outputs: int
+) -> tuple[Floats, list[Floats]]:
+    """Choose ``C``. Return the coefficients for all the rows, and those without each fold."""
+    y, sizes = examples.y, examples.class_sizes
+    weights = examples.sample_weight * (sizes.sum() / (len(sizes) * sizes))[y]  # balanced
+    folds = [examples.fold == fold for fold in range(examples.fold.max() + 1)]
+    n_tried = 1 + int(np.searchsorted(np.cumsum([fold.sum() for fold in folds]), ROWS_TO_CHOOSE_ON))
+    zeros = np.zeros((sum(block.shape[1] for block in design.columns), n_outputs))
+
+    def fit_without(held_out: list[Bools], C: float, starts: list[Floats]) -> list[Floats]:
+        return Parallel(settings.n_jobs, prefer="threads")(
+            delayed(regress)(design.columns, y, weights * ~fold, C, start)
+            for fold, start in zip(held_out, starts, strict=False)
+        )
+
+    best_loss, best_C, fits = np.inf, settings.recipe.Cs[0], [zeros] * n_tried
+    for C in settings.recipe.Cs:
+        tried = fit_without(folds[:n_tried], C, fits)
+        loss = sum(
+            (weights * fold) @ design.columns.losses(y, coefficients)[0]
+            for fold, coefficients in zip(folds, tried, strict=False)
+        )
+        if loss >= best_loss:
+            break
+        best_loss, best_C, fits = loss, C, tried
+    fits += fit_without(folds[n_tried:], best_C, [zeros] * len(folds))
+    return regress(design.columns, y, weights, best_C, np.mean(fits, axis=0)), fits
 
 
 def _with_lexicon(
-    rater: Rater, design: Design, ratings: tuple[Rating, ...], coefficients: Floats, faintest: float
-) -> Rater:
-    """Fold the regression into the sources, so that using it takes no further pass."""
+    scorer: TokenScorer,
+    design: Design,
+    ratings: tuple[Rating, ...],
+    coefficients: Floats,
+    min_abs_weight: float,
+) -> TokenScorer:
+    """Put the regression's weights into the scorers, so that using them takes no further pass."""
     of_ngrams, of_context = np.split(coefficients[:-1] * design.scale[:, None], [len(design.keys)])
-    # Rounded as the model file holds them, so that saving changes no result.
+    # The weights are rounded as the model file holds them, so that saving changes no result.
     weights = of_ngrams.clip(-MAX_WEIGHT, MAX_WEIGHT).astype(np.float16).astype(np.float32, "C")
-    kept = np.abs(weights).max(axis=1) >= faintest
-    sources = rater.sources | {"ngrams": NgramWeights(ratings, design.keys[kept], weights[kept])}
-    if isinstance(context := sources.get("context"), ContextLexicon):
+    kept = np.abs(weights).max(axis=1) >= min_abs_weight
+    scorers = scorer.scorers | {"ngrams": NgramScorer(ratings, design.keys[kept], weights[kept])}
+    if isinstance(context := scorers.get("context"), ContextLexicon):
         of_channels, of_totals = np.split(of_context, [len(context.head)])
         head = np.hstack([context.head, of_channels + context.head @ of_totals])
-        sources["context"] = context.with_head(context.ratings + ratings, head)
+        scorers["context"] = context.with_head(context.ratings + ratings, head)
         if not kept.any():
-            del sources["ngrams"]
-    return replace(rater, sources=sources)
+            del scorers["ngrams"]
+    return replace(scorer, scorers=scorers)
 
 
 @dataclass(frozen=True)
 class _Shift:
-    """Ratings leave the intercept out, so a fold's are moved to the scale of the final ones."""
+    """Moves a fold's ratings to the level of the final ones, as ratings have no intercept."""
 
     ratings: tuple[Rating, ...]
     amounts: Floats

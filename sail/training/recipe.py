@@ -3,7 +3,11 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from numbers import Integral
 from typing import Any
+
+import numpy as np
+from sklearn.utils import check_random_state
 
 from sail._core.errors import SailError
 from sail.features.candidates import AROUND_PHRASE, FOUND_SPANS, PAPER_SPANS, PHRASE_SPANS
@@ -11,26 +15,28 @@ from sail.features.feature import Span
 from sail.lexicon.lexicon import Lexicon
 from sail.model.model import TASKS
 
-Path = str | os.PathLike[str]
+FilePath = str | os.PathLike[str]
+RandomState = int | np.random.RandomState | None
 
 
 @dataclass(frozen=True)
 class Recipe:
     name: str
-    published: bool  # the paper's lexica, similarity, CFS and plain leaves, and nothing newer
-    full_spans: tuple[Span, ...]  # with every selector
-    brief_spans: tuple[Span, ...] = ()
-    n_features: int = 40  # at most
-    price: float = 2e-6  # the log-loss that a feature must save for each nanosecond that it takes
-    learned_name: str = "learned"
-    # scikit-learn's C for its regression, tried in this order while it helps
-    freedoms: tuple[float, ...] = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
-    most_ngrams: int = 250_000  # that it weighs; it takes some 100,000 tweets to have so many
-    faintest: float = 0.002  # of its weights; the fainter ones would only crowd the cache
-    leans: bool = True  # on the bundled model, where the classes are its own
-    cache: Path | None = None  # a folder in which to keep the paper's lexica
+    published: bool  # whether to use the paper's lexica, similarity, CFS and plain leaves
+    full_spans: tuple[Span, ...]  # these have features for every selector
+    brief_spans: tuple[Span, ...] = ()  # these have only features over all their tokens
+    max_features: int = 40
+    time_penalty: float = 2e-6  # the log-loss that a feature must save per nanosecond it takes
+    learned_name: str = "learned"  # the name of the lexicon that is learned from the labels
+    # Inverse regularisation strengths for the learned lexicon, tried in order while they help.
+    Cs: tuple[float, ...] = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
+    max_ngrams: int = 250_000  # about as many as 100,000 tweets have
+    min_abs_weight: float = 0.002  # n-grams with smaller weights would only crowd the cache
+    blend: bool = True  # whether to build on the bundled model, where the classes are its own
+    cache: FilePath | None = None  # a folder in which to keep the paper's lexica
 
     def spans(self, task: str) -> tuple[tuple[Span, ...], tuple[Span, ...]]:
+        """Return the full spans and the brief spans for a task."""
         if task == "phrase":
             return PHRASE_SPANS, () if self.published else AROUND_PHRASE
         return self.full_spans, self.brief_spans
@@ -38,34 +44,36 @@ class Recipe:
 
 RECIPES = {
     "default": Recipe("default", False, PAPER_SPANS[:1], PAPER_SPANS[1:] + FOUND_SPANS),
-    "paper": Recipe("paper", True, PAPER_SPANS, n_features=1000),
+    "paper": Recipe("paper", True, PAPER_SPANS, max_features=1000),
 }
 
 
 @dataclass(frozen=True)
 class Settings:
-    """What a user chooses; ``SailClassifier`` describes each."""
+    """The parameters of ``SailClassifier``, checked."""
 
     recipe: Recipe
-    resources: Path | None = None
+    resources: FilePath | None = None
     task: str = "polarity"
-    lexica: Sequence[Lexicon | Path] = ()
+    lexica: Sequence[Lexicon | FilePath] = ()
     words: Mapping[str, float] = field(default_factory=dict)
     without: frozenset[str] = frozenset()
     class_weight: str | Mapping[Any, float] | None = "auto"
     seed: int = 0
+    n_jobs: int | None = None
 
     @classmethod
     def of(
         cls,
         recipe: str | Recipe = "default",
-        resources: Path | None = None,
+        resources: FilePath | None = None,
         task: str = "polarity",
-        lexica: Sequence[Lexicon | Path] | Lexicon | Path | None = (),
+        lexica: Sequence[Lexicon | FilePath] | Lexicon | FilePath | None = (),
         words: Mapping[str, float] | None = None,
         without: Sequence[str] | None = (),
         class_weight: str | Mapping[Any, float] | None = "auto",
-        random_state: int | None = 0,
+        random_state: RandomState = 0,
+        n_jobs: int | None = None,
     ) -> "Settings":
         if isinstance(recipe, str):
             if recipe not in RECIPES:
@@ -74,17 +82,29 @@ class Settings:
         if task not in TASKS:
             raise SailError(f"There is no task {task!r}: choose from {', '.join(TASKS)}.")
         if recipe.published and resources is None:
-            raise SailError("The paper recipe needs --resources: a folder of lexica and corpora.")
+            raise SailError("The paper recipe needs `resources`: a folder of lexica and corpora.")
+        if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
+            raise SailError(f"`n_jobs` is a number of jobs, or -1 for all cores, not {n_jobs!r}.")
         if isinstance(lexica, str | os.PathLike | Lexicon):
             lexica = [lexica]
-        left_out = frozenset([without] if isinstance(without, str) else without or ())
+        if isinstance(without, str):
+            without = [without]
         return cls(
             recipe,
             resources,
             str(task),
             lexica or (),
             words or {},
-            left_out,
+            frozenset(without or ()),
             class_weight,
-            random_state or 0,
+            _seed(random_state),
+            n_jobs,
         )
+
+
+def _seed(random_state: RandomState) -> int:
+    """As in scikit-learn, None draws from NumPy's global state, and a generator is advanced."""
+    generator = check_random_state(random_state)
+    if isinstance(random_state, int | np.integer):
+        return int(random_state)
+    return int(generator.randint(2**31 - 1))

@@ -6,76 +6,137 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn.utils.parallel import Parallel, delayed
 
 from sail._core.arrays import Floats, Ints
 from sail._core.errors import SailError
+from sail.features.feature_set import trimmed_scorer
 from sail.model import Model
 from sail.model.predictor import Predictor
 from sail.nbtree.cfs import forward_cfs
 from sail.nbtree.forest import softmax
 from sail.nbtree.growing import grow_forest
-from sail.nbtree.rows import balanced
 from sail.nbtree.stepwise import select_weighted
+from sail.scorers.network import TAUGHT
 from sail.text.batch import Texts
 from sail.text.fingerprint import fingerprints
+from sail.text.marked import Spans
+from sail.training.blending import blend
+from sail.training.candidates import CandidateFeatures
 from sail.training.card import model_card
 from sail.training.costs import feature_costs
-from sail.training.examples import Examples
-from sail.training.leaning import lean
-from sail.training.pool import Pool
+from sail.training.examples import TrainingSet
 from sail.training.recipe import Settings
 
 
-def pool_of(
+def candidate_features(
     texts: Texts,
     labels: ArrayLike,
     groups: Iterable[object] | None = None,
-    spans: ArrayLike | None = None,
-    **options: Any,
-) -> Pool:
-    """The candidates for these examples. ``options`` are the parameters of ``SailClassifier``."""
-    settings = Settings.of(**options)
-    examples = Examples.of(texts, labels, settings.task, groups, spans, settings.seed)
-    class_weights(examples, settings)  # so that a mistake in them is told at once
-    return Pool(examples, settings)
+    spans: Spans = None,
+    sample_weight: ArrayLike | None = None,
+    **parameters: Any,
+) -> CandidateFeatures:
+    """Check the input and list the candidates. ``parameters`` are those of ``SailClassifier``."""
+    settings = Settings.of(**parameters)
+    examples = TrainingSet.of(
+        texts, labels, settings.task, groups, spans, sample_weight, settings.seed
+    )
+    class_weights(examples, settings)  # This reports a mistake in them before the slow work.
+    return CandidateFeatures(examples, settings)
 
 
-def train(pool: Pool, without: Iterable[str] = ()) -> Model:
-    examples, settings = pool.examples, pool.settings
-    left_out, weights = settings.without.union(without), class_weights(examples, settings)
-    extractor = pool.extractor(select(pool, pool.allowed(left_out), weights))
-    values = pool.measure(extractor)
-    leaves = "plain" if settings.recipe.published else "weighted"
-    forest = grow_forest(values, examples.y, leaves, class_weight=weights, seed=settings.seed)
-    counts = np.bincount(examples.y)
-    names = [str(name).lower() for name in examples.classes]
-    blank_class = names.index("neutral") if "neutral" in names else int(counts.argmax())
-    predictor = Predictor(extractor, forest, blank_class)
-    priors, leaning, sarcasm = counts * weights / (counts @ weights), 0.0, None
-    if settings.task == "sarcasm" and settings.class_weight == "auto" and len(counts) == 2:
-        shift = _shift_for_f1(forest.log_odds(values), examples.y)
-        predictor = replace(predictor, forest=forest.shifted(shift))
+def train(candidates: CandidateFeatures, without: Iterable[str] = ()) -> Model:
+    """Train a model on the candidates, apart from the feature families and lexica ``without``."""
+    examples, settings = candidates.examples, candidates.settings
+    left_out = settings.without.union(without)
+    class_weight = class_weights(examples, settings)
+    chosen = select_features(candidates, candidates.allowed(left_out), class_weight)
+    feature_set = candidates.feature_set(chosen)
+    values = candidates.measure(feature_set)
+    forest = grow_forest(
+        values,
+        examples.y,
+        "plain" if settings.recipe.published else "weighted",
+        class_weight=class_weight,
+        sample_weight=examples.sample_weight,
+        seed=settings.seed,
+    )
+    priors = examples.class_sizes * class_weight / (examples.class_sizes @ class_weight)
+    if settings.task == "sarcasm" and settings.class_weight == "auto" and len(priors) == 2:
+        shift = _shift_for_f1(forest.log_odds(values), examples)
+        forest = forest.shifted(shift)
         priors = softmax(np.log(priors)[None] + shift)[0]
-    if pool.base and not left_out:
-        predictor, leaning = lean(predictor, pool, values, weights, priors)
-        sarcasm = pool.base.sarcasm
-    rater = predictor.extractor.narrowed(sarcasm.extractor.statistics if sarcasm else ()).rater
+    predictor = Predictor(feature_set, forest, _blank_class(examples))
+    bundled_share, sarcasm = 0.0, None
+    if candidates.bundled_model and not left_out:
+        predictor, bundled_share = blend(predictor, candidates, values, class_weight, priors)
+        sarcasm = candidates.bundled_model.sarcasm
+    feature_sets = [each.feature_set for each in (predictor, sarcasm) if each]
     return Model(
         settings.task,
         examples.classes,
         priors,
-        predictor.with_rater(rater),
-        sarcasm and sarcasm.with_rater(rater),
+        trimmed_scorer(candidates.scorer, feature_sets, keep_valence=True),
+        predictor,
+        sarcasm,
         np.unique(fingerprints(examples.batch)),
-        model_card(pool, left_out, leaning),
+        model_card(candidates, left_out, bundled_share),
     )
 
 
-def _shift_for_f1(log_odds: Floats, y: Ints) -> Floats:
-    """The change in log-odds for the best F1 of the second class, as detectors are scored."""
+def select_features(candidates: CandidateFeatures, allowed: Ints, class_weight: Floats) -> Ints:
+    """Return the numbers of the chosen candidates, in rising order."""
+    bins, merits = candidates.binned
+    recipe = candidates.settings.recipe
+    always = np.intersect1d(candidates.always_selected(), allowed)
+    # With few rows no candidate has a significant cut, and then all are offered.
+    informative = allowed[merits[allowed] > 0] if merits[allowed].any() else allowed
+    offered = np.union1d(informative, always).astype(int)
+    if recipe.published:
+        chosen = forward_cfs(bins[offered], merits[offered], limit=recipe.max_features)
+    else:
+        chosen = select_weighted(
+            bins[offered],
+            candidates.examples.y[candidates.sample],
+            recipe.max_features,
+            start=np.searchsorted(offered, always).tolist(),
+            class_weight=class_weight,
+            sample_weight=candidates.examples.sample_weight[candidates.sample],
+            cost=feature_costs([candidates.statistics[n] for n in offered], candidates.scorer),
+            cost_penalty=recipe.time_penalty,
+        )
+    return np.sort(offered[chosen])
+
+
+def class_weights(examples: TrainingSet, settings: Settings) -> Floats:
+    given, classes = settings.class_weight, examples.classes.tolist()
+    if given == "auto":
+        given = None if settings.recipe.published or settings.task == "phrase" else "balanced"
+    if given == "balanced":
+        return 1 / examples.class_sizes
+    if not isinstance(given, Mapping | None):
+        raise SailError(f"class_weight is 'auto', 'balanced', None or a dict, not {given!r}.")
+    for name, weight in (given or {}).items():
+        if name not in classes or not 0 < weight < np.inf:
+            raise SailError(f"class_weight takes numbers above 0 for {classes}, not {given}.")
+    return np.array([(given or {}).get(name, 1.0) for name in classes], float)
+
+
+def _blank_class(examples: TrainingSet) -> int:
+    """A text with no evidence is neutral or, without such a class, in the commonest class."""
+    names = [str(name).lower() for name in examples.classes]
+    return names.index("neutral") if "neutral" in names else int(examples.class_sizes.argmax())
+
+
+def _shift_for_f1(log_odds: Floats, examples: TrainingSet) -> Floats:
+    """Find the change in log-odds that gives the second class its best F1."""
     shifts = np.array(sorted(np.linspace(-1, 1, 11), key=abs))
-    found = log_odds[:, 1] - log_odds[:, 0] + shifts[:, None] > 0
-    return np.array([0, shifts[np.argmax(found @ y / (found.sum(axis=1) + y.sum()))]])
+    predicted = log_odds[:, 1] - log_odds[:, 0] + shifts[:, None] > 0  # shifts x rows
+    weight = examples.sample_weight
+    actual = examples.y * weight
+    f1 = 2 * (predicted @ actual) / (predicted @ weight + actual.sum())
+    return np.array([0, shifts[f1.argmax()]])
 
 
 def ablations(
@@ -83,61 +144,25 @@ def ablations(
     labels: ArrayLike,
     parts: Sequence[str] | None = None,
     groups: Iterable[object] | None = None,
-    spans: ArrayLike | None = None,
-    **options: Any,
+    spans: Spans = None,
+    **parameters: Any,
 ) -> Iterator[tuple[str, Model]]:
-    """The whole model, as "all", then one without each part. "a+b" names two parts at once."""
-    settings = Settings.of(**options)
-    # The bundled model uses every part, so leaning on it would bring a removed one back.
-    options |= {"recipe": replace(settings.recipe, leans=False)}
-    pool = pool_of(texts, labels, groups, spans, **options)
-    removals = {part: frozenset(part.split("+")) for part in parts or pool.parts}
+    """Yield the whole model, named "all", then one without each part. "a+b" names two parts."""
+    # The bundled model uses every part, so blending with it would bring a removed one back.
+    parameters |= {"recipe": replace(Settings.of(**parameters).recipe, blend=False)}
+    candidates = candidate_features(texts, labels, groups, spans, **parameters)
+    settings = candidates.settings
+    removals = {part: frozenset(part.split("+")) for part in parts or candidates.parts}
     for removal in removals.values():
-        pool.allowed(removal)
-    yield "all", train(pool)
-    for part, removal in removals.items():
-        if "context" in pool.rater.sources and "taught" in removal:  # the learned lexicon reads it
-            yield (
-                part,
-                train(
-                    Pool(pool.examples, replace(pool.settings, without=settings.without | removal))
-                ),
-            )
-        else:
-            yield part, train(pool, removal)
+        candidates.allowed(removal)  # This reports an unknown part before any model is trained.
 
+    def train_without(removal: frozenset[str]) -> Model:
+        if TAUGHT in removal and "context" in candidates.scorer.scorers:
+            # The learned lexicon reads the taught one, so it has to be learned again.
+            reduced = replace(settings, without=settings.without | removal)
+            return train(CandidateFeatures(candidates.examples, reduced))
+        return train(candidates, removal)
 
-def select(pool: Pool, allowed: Ints, weights: Floats) -> Ints:
-    """The numbers of the chosen candidates, rising."""
-    (bins, merits), recipe = pool.binned, pool.settings.recipe
-    certain = np.intersect1d(pool.certain(), allowed)
-    # With few rows, no cut is significant; then any candidate is as good a guess as another.
-    useful = np.union1d(
-        allowed[merits[allowed] > 0] if merits[allowed].any() else allowed, certain
-    ).astype(int)
-    if recipe.published:
-        return np.sort(useful[forward_cfs(bins[useful], merits[useful], limit=recipe.n_features)])
-    chosen = select_weighted(
-        bins[useful],
-        pool.examples.y[pool.sample],
-        recipe.n_features,
-        start=np.searchsorted(useful, certain).tolist(),
-        class_weight=weights,
-        cost=feature_costs([pool.features[number] for number in useful], pool.rater),
-        price=recipe.price,
-    )
-    return np.sort(useful[chosen])
-
-
-def class_weights(examples: Examples, settings: Settings) -> Floats:
-    given, classes = settings.class_weight, examples.classes.tolist()
-    if given == "auto":
-        given = None if settings.recipe.published or settings.task == "phrase" else "balanced"
-    if given == "balanced":
-        return balanced(examples.y)
-    if not isinstance(given, Mapping | None):
-        raise SailError(f"class_weight is 'auto', 'balanced', None or a dict, not {given!r}.")
-    for name, weight in (given or {}).items():
-        if name not in classes or not 0 < weight < np.inf:
-            raise SailError(f"class_weight takes numbers above 0 for {classes}, not {given}.")
-    return np.array([(given or {}).get(name, 1.0) for name in classes], float)
+    yield "all", train(candidates)
+    parallel = Parallel(settings.n_jobs, require="sharedmem", return_as="generator")
+    yield from zip(removals, parallel(map(delayed(train_without), removals.values())), strict=True)

@@ -13,6 +13,7 @@ import pyarrow as pa
 
 import sail
 from sail.evaluation.scores import score
+from sail.features.feature_set import trimmed_scorer
 from sail.text.batch import as_batch
 from sail.text.tokenizer import scan
 from scripts import corpora
@@ -112,9 +113,9 @@ def threads(largest: int) -> None:
 
 def stages(largest: int) -> None:
     model, texts = sail.load(), tweets(30_000)
-    extractor = model.predictor.extractor.narrowed(explaining=False)
-    rater, spent = extractor.rater, Counter[str]()
-    extractor.measure(rater.rate(as_batch(texts[:10])))
+    feature_set = model.predictor.feature_set
+    scorer, spent = trimmed_scorer(model.scorer, [feature_set]), Counter[str]()
+    feature_set.measure(scorer.score(as_batch(texts[:10])))
 
     def timed(stage: str, work: Callable[..., Any], *arguments: object) -> Any:
         start = time.process_time()
@@ -124,12 +125,12 @@ def stages(largest: int) -> None:
 
     for _, chunk in timed("strings to UTF-8", as_batch, texts).chunks():
         timed("tokens", scan, chunk)
-        tokens = timed("spelling, hashtags, negation, expressions", rater.tokens, chunk)
-        values = np.zeros((len(rater.row), len(tokens.items)), np.float32)
-        for name, source in rater.sources.items():
-            rows = np.array([rater.row[rating] for rating in source.ratings])
-            timed(f"ratings: {name}", source.rate, tokens, values, rows)
-        measured = timed("statistics", extractor.measure, rater.rate(chunk))
+        tokens = timed("spelling, hashtags, negation, expressions", scorer.tokens, chunk)
+        values = np.zeros((len(scorer.ratings), len(tokens.items)), np.float32)
+        for name, part in scorer.scorers.items():
+            rows = np.array([scorer.ratings.index(rating) for rating in part.ratings])
+            timed(f"ratings: {name}", part.rate, tokens, values, rows)
+        measured = timed("statistics", feature_set.measure, scorer.score(chunk))
         timed("tree", model.forest.log_odds, measured.values)
     spent["spelling, hashtags, negation, expressions"] -= spent["tokens"]
     spent["all"] = sum(spent.values())

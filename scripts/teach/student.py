@@ -18,7 +18,7 @@ from sail._core import archive
 from sail._core.arrays import Floats, Ints
 from sail.scorers import network
 from sail.scorers.base import Rating
-from sail.scorers.network import CHANNELS, OPEN_GATE, STYLES, Channels, ContextLexicon, Row
+from sail.scorers.network import CHANNELS, OPEN_GATE, STYLES, Channels, ContextLexicon, WordRow
 from sail.text.batch import as_batch
 from sail.text.keys import Index, build_index
 from sail.text.language import english
@@ -32,7 +32,7 @@ from scripts.teach.ratings import open_ratings
 from scripts.teach.words import Words, described
 
 STEPS = 32  # of a row's bytes, to one unit of the network
-GATES = (Row.ONWARD_GATE, Row.BACKWARD_GATE)
+GATES = (WordRow.ONWARD_GATE, WordRow.BACKWARD_GATE)
 OUTPUTS = {  # each rating, from the logits of negative, neutral, positive and sarcastic
     "valence": (-1, 0, 1, 0),
     "subjectivity": (0.5, -1, 0.5, 0),
@@ -77,17 +77,17 @@ class Student(nn.Module):
             nn.Linear(plan.hidden, plan.dimensions),
         )
         self.own = nn.Parameter(torch.zeros(plan.own_words + 1, plan.dimensions))
-        self.rows = nn.Linear(plan.dimensions, len(Row) * CHANNELS)
+        self.rows = nn.Linear(plan.dimensions, len(WordRow) * CHANNELS)
         self.styles = nn.Parameter(torch.zeros(STYLES.bit_length() - 1, CHANNELS))
         self.head = nn.Linear(2 * CHANNELS, 4)
         self.accent = nn.Linear(2 * CHANNELS, 4)  # how the first teacher differs; it is not kept
         with torch.no_grad():
             self.accent.weight.zero_()
-            weights = self.rows.weight.view(len(Row), CHANNELS, -1)
-            weights[Row.NEGATED] = weights[Row.OWN]
-            weights[Row.ONWARD :] *= 0.4
+            weights = self.rows.weight.view(len(WordRow), CHANNELS, -1)
+            weights[WordRow.NEGATED] = weights[WordRow.OWN]
+            weights[WordRow.ONWARD :] *= 0.4
             for gate in GATES:  # from channels that see only neighbours to those that see far
-                self.rows.bias.view(len(Row), -1)[gate] = torch.linspace(0.4, 3.4, CHANNELS)
+                self.rows.bias.view(len(WordRow), -1)[gate] = torch.linspace(0.4, 3.4, CHANNELS)
 
     def vectors(self, words: Tensor) -> Tensor:
         has_own = (words < self.plan.own_words)[:, None]
@@ -102,10 +102,10 @@ class Student(nn.Module):
     def forward(self, found: Tensor, accents: Tensor) -> Tensor:
         """``found`` is tokens x texts x (word, style), for texts of one length."""
         distinct, which = found[..., 0].unique(return_inverse=True)
-        rows = self.rows(self.vectors(distinct)).view(len(distinct), len(Row), CHANNELS)
+        rows = self.rows(self.vectors(distinct)).view(len(distinct), len(WordRow), CHANNELS)
         rows = rows.clamp(-127 / STEPS, 127 / STEPS).transpose(0, 1)
-        own = rows[: Row.ONWARD].flatten(0, 1)
-        passed = rows[[Row.ONWARD, Row.BACKWARD]].flatten(0, 1)
+        own = rows[: WordRow.ONWARD].flatten(0, 1)
+        passed = rows[[WordRow.ONWARD, WordRow.BACKWARD]].flatten(0, 1)
         gates = rows[list(GATES)].flatten(0, 1).relu() * (STEPS / OPEN_GATE)
         both_ways = torch.cat([which, which.flip(0) + len(distinct)], 1)[:-1]
         states = [torch.zeros(2 * which.shape[1], CHANNELS)]

@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 
 from sail.features.candidates import FOUND_SPANS, PAPER_SPANS, candidates
 from sail.features.feature import TAG_SELECTORS, Feature, Form, Measure, Span, Statistic
-from sail.features.statistics import Plan
+from sail.features.statistics import StatisticsPlan
 from sail.lexicon.lexicon import Condition, Lexicon
 from sail.scorers.base import Rating
-from sail.scorers.characters import Characters
-from sail.scorers.strength import Strengths
-from sail.scorers.table import RatingTable
-from sail.scorers.tokens import Rater
+from sail.scorers.characters import CharacterScorer
+from sail.scorers.strength import StrengthScorer
+from sail.scorers.table import TableScorer
+from sail.scorers.tokens import TokenScorer
 from sail.strength.model import StrengthModel
 from sail.text.batch import as_batch
 from sail.text.language import english
@@ -25,29 +25,29 @@ WORDS = [*ENTRIES, "not", "the", "but", ",", "!", "#goodrain", "fed up", "😀",
 
 
 @pytest.fixture(scope="module")
-def rater():
+def scorer():
     values = np.array([[value] for value in ENTRIES.values()], np.float32)
     lexicon = Lexicon("tiny", ("valence",), list(ENTRIES), values, np.full(6, Condition.ANY))
     sources = {
-        "table": RatingTable.of([lexicon], english()),
-        "characters": Characters({"!": "punctuation", ":)": "emoticons"}),
-        "strength": Strengths(StrengthModel.bundled()),
+        "table": TableScorer.of([lexicon], english()),
+        "characters": CharacterScorer({"!": "punctuation", ":)": "emoticons"}),
+        "strength": StrengthScorer(StrengthModel.bundled()),
     }
-    return Rater(english(), sources, VALENCE)
+    return TokenScorer(english(), sources, VALENCE)
 
 
 @pytest.fixture(scope="module")
-def measure(rater):
-    features = candidates(rater, PAPER_SPANS, FOUND_SPANS)
-    plan, names = Plan(features, rater), [feature.name for feature in features]
+def measure(scorer):
+    features = candidates(scorer, PAPER_SPANS, FOUND_SPANS)
+    plan, names = StatisticsPlan(features, scorer.rows), [feature.name for feature in features]
     assert len(set(names)) == len(names)
     return lambda text: dict(
-        zip(names, plan.measure(rater.rate(as_batch([text]))).values[0], strict=True)
+        zip(names, plan.measure(scorer.score(as_batch([text]))).values[0], strict=True)
     )
 
 
-def slowly(measure, rater, rated):
-    items, reach = rated.tokens.items, measure.rating.ngram - 1
+def slowly(measure, scorer, scored):
+    items, reach = scored.tokens.items, measure.rating.ngram - 1
     positions = list(range(len(items)))
     positions = [positions, positions[:-2], positions[-2:], positions[:-3], positions[-3:]][
         measure.span
@@ -63,7 +63,7 @@ def slowly(measure, rater, rated):
             return TAG_SELECTORS[items["tag"][i]] == measure.selector
         return measure.selector == "all" or items["flags"][i] & flag[measure.selector]
 
-    row = rated.values[rater.row[measure.rating]]
+    row = scored.values[scorer.ratings.index(measure.rating)]
     found = [
         float(row[i])
         for i in positions
@@ -81,20 +81,22 @@ def slowly(measure, rater, rated):
 @given(
     st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join), st.randoms(use_true_random=False)
 )
-def test_statistics_agree_with_their_definitions(rater, text, random):
-    every = [f for f in candidates(rater, [random.choice(PAPER_SPANS)]) if f.family == "lexica"]
-    features, rated = random.sample(every, 200), rater.rate(as_batch([text]))
+def test_statistics_agree_with_their_definitions(scorer, text, random):
+    every = [f for f in candidates(scorer, [random.choice(PAPER_SPANS)]) if f.family == "lexica"]
+    features, scored = random.sample(every, 200), scorer.score(as_batch([text]))
     expected = []
     for feature in features:
-        a, b = slowly(feature.a, rater, rated), slowly(feature.b, rater, rated)
+        a, b = slowly(feature.a, scorer, scored), slowly(feature.b, scorer, scored)
         expected.append(a if feature.form == Form.PLAIN else a / b if b else math.nan)
-    np.testing.assert_allclose(Plan(features, rater).measure(rated).values[0], expected, atol=1e-4)
+    np.testing.assert_allclose(
+        StatisticsPlan(features, scorer.rows).measure(scored).values[0], expected, atol=1e-4
+    )
 
 
 def test_the_paper_has_522_features_per_unigram_rating_and_span_less_those_that_are_always_one(
-    rater,
+    scorer,
 ):
-    features = [f for f in candidates(rater, [Span.WHOLE]) if f.a.rating == VALENCE]
+    features = [f for f in candidates(scorer, [Span.WHOLE]) if f.a.rating == VALENCE]
     assert len(features) == 29 * 9 * 2 - 9
 
 
@@ -127,9 +129,9 @@ def test_a_feature_measures_what_its_name_says(measure, text, name, value):
     assert measure(text)[name] == pytest.approx(value)
 
 
-def test_a_marked_phrase_covers_the_tokens_that_it_touches(rater):
+def test_a_marked_phrase_covers_the_tokens_that_it_touches(scorer):
     totals = [Measure(VALENCE, Statistic.SUM, span=span) for span in list(Span)[-3:]]
-    plan = Plan([Feature("lexica", total, total) for total in totals], rater)
+    plan = StatisticsPlan([Feature("lexica", total, total) for total in totals], scorer.rows)
     texts = ["love é &amp; awful rain", "", "good #awfulrain love", "love rain"]
-    rated = rater.rate(as_batch(texts), np.array([[14, 16], [0, 0], [5, 15], [0, 9]]))
-    assert plan.measure(rated).values.tolist() == [[3, -3, -1], [0, 0, 0], [2, -4, 3], [0, 2, 0]]
+    scored = scorer.score(as_batch(texts), np.array([[14, 16], [0, 0], [5, 15], [0, 9]]))
+    assert plan.measure(scored).values.tolist() == [[3, -3, -1], [0, 0, 0], [2, -4, 3], [0, 2, 0]]

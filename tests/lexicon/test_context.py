@@ -7,7 +7,7 @@ from sail.scorers.network import (
     OPEN_GATE,
     WEIGHT_UNIT,
     ContextLexicon,
-    Row,
+    WordRow,
     look_up,
     taught,
 )
@@ -28,7 +28,7 @@ def rated(texts):
 def slow_pools(channels, found):
     def row(word, which):
         every = (channels.vectors[word] @ channels.weights.astype(int) / WEIGHT_UNIT).round()
-        return every.reshape(len(Row), -1)[which].clip(-127, 127)
+        return every.reshape(len(WordRow), -1)[which].clip(-127, 127)
 
     def reaching(words, passed, gate):
         state = 0
@@ -41,8 +41,8 @@ def slow_pools(channels, found):
         [
             row(word, style & 1)
             + channels.styles[style]
-            + reaching(words[:i], Row.ONWARD, Row.ONWARD_GATE)
-            + reaching(words[:i:-1], Row.BACKWARD, Row.BACKWARD_GATE)
+            + reaching(words[:i], WordRow.ONWARD, WordRow.ONWARD_GATE)
+            + reaching(words[:i:-1], WordRow.BACKWARD, WordRow.BACKWARD_GATE)
             for i, (word, style) in enumerate(found)
         ]
     ).clip(0)

@@ -3,7 +3,7 @@ import pytest
 
 from sail.lexicon.lexicon import Condition, Lexicon, subwords
 from sail.scorers.base import Rating
-from sail.scorers.table import RatingTable
+from sail.scorers.table import TableScorer
 from sail.text.batch import as_batch
 from sail.text.language import english
 from sail.text.preprocess import preprocess
@@ -42,20 +42,20 @@ def rate(table, *texts):
     ],
 )
 def test_a_token_gets_the_most_particular_rating(entries, text, expected):
-    table = RatingTable.of([lexicon("a", *entries)], english())
+    table = TableScorer.of([lexicon("a", *entries)], english())
     np.testing.assert_array_equal(rate(table, text)[0], expected)
 
 
 def test_unknown_words_and_bigrams_are_rated_by_their_parts():
     parts = [(part, float(i), Condition.SUBWORD) for i, part in enumerate(subwords("zorb"))]
-    table = RatingTable.of([lexicon("a", ("good", 10), *parts)], english())
+    table = TableScorer.of([lexicon("a", ("good", 10), *parts)], english())
     mean = (len(parts) - 1) / 2
     expected = [[mean, 10, 10], [(mean + 10) / 2, NAN, NAN]]
     np.testing.assert_array_equal(rate(table, "Zorb good", "good"), expected)
 
 
 def test_a_narrowed_table_keeps_only_what_is_asked_for():
-    table = RatingTable.of([lexicon("a", ("good", 1)), lexicon("b", ("ugh", -1))], english())
-    narrowed = RatingTable.unpack(table.take({Rating("b", "v")}).pack())
+    table = TableScorer.of([lexicon("a", ("good", 1)), lexicon("b", ("ugh", -1))], english())
+    narrowed = TableScorer.unpack(table.take({Rating("b", "v")}).pack())
     assert len(narrowed.keys) == 1
     np.testing.assert_array_equal(rate(narrowed, "good ugh"), [[NAN, -1]])

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from sail.nbtree.bins import N_CELLS, bin_columns, cells, cuts_of
 from sail.nbtree.discretizer import MDLDiscretizer
-from sail.nbtree.rows import Rows
+from sail.nbtree.labels import Labels
 from tests.nbtree import oracles
 
 
@@ -52,7 +52,7 @@ def test_neighbouring_floats_are_told_apart():
 @given(st.lists(st.floats(width=32, allow_infinity=False), min_size=1, max_size=80))
 def test_the_cuts_of_cells_give_the_cells_back(values):
     x = np.array(values, np.float32)
-    (binned,) = cells(x[None], Rows.of(np.zeros(len(x), int)))
+    (binned,) = cells(x[None], Labels.of(np.zeros(len(x), int)))
     cuts, used = cuts_of(x, binned)
     assert binned.max() < N_CELLS
     assert (used[np.where(np.isnan(x), 0, 1 + cuts.searchsorted(x))] == binned).all()
@@ -60,5 +60,5 @@ def test_the_cuts_of_cells_give_the_cells_back(values):
 
 def test_a_rare_value_has_a_cell_of_its_own():
     x = np.r_[-1, np.zeros(5000), 1].astype(np.float32)
-    (binned,) = cells(x[None], Rows.of(np.zeros(len(x), int)))
+    (binned,) = cells(x[None], Labels.of(np.zeros(len(x), int)))
     assert binned[0] < binned[1] == binned[-2] < binned[-1]

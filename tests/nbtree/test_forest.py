@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from sail._core import archive
 from sail.nbtree.forest import Forest
-from sail.nbtree.nodes import Leaf, Split, Table
+from sail.nbtree.nodes import Leaf, LeafTable, Split
 
 
 def random_tree(random, depth):
@@ -16,7 +16,7 @@ def random_tree(random, depth):
         children = (random_tree(random, depth - 1) for _ in range(2))
         return Split(int(random.integers(4)), 0.25 * depth, bool(random.integers(2)), *children)
     cuts = [np.unique(random.normal(size=n).round(1).astype(np.float32)) for n in (0, 3, 60)]
-    tables = [Table(i, c, random.normal(size=(len(c) + 2, 3))) for i, c in enumerate(cuts)]
+    tables = [LeafTable(i, c, random.normal(size=(len(c) + 2, 3))) for i, c in enumerate(cuts)]
     return Leaf(random.normal(size=3), tables, 10)
 
 

@@ -3,7 +3,6 @@ import pytest
 
 from sail.nbtree.bins import bin_columns
 from sail.nbtree.cfs import forward_cfs
-from sail.nbtree.rows import balanced
 from sail.nbtree.selector import CorrelationSelector
 from sail.nbtree.stepwise import select_weighted
 from tests.nbtree import oracles
@@ -42,7 +41,9 @@ def test_cfs_takes_no_copy_and_no_constant():
 @pytest.mark.parametrize("seed", range(3))
 def test_weighted_selection_finds_weak_causes_behind_strong_copies(seed):
     values, y = causes_among_copies(seed)
-    chosen = select_weighted(bin_columns(values, y, fine=True)[0], y, 20, class_weight=balanced(y))
+    chosen = select_weighted(
+        bin_columns(values, y, fine=True)[0], y, 20, class_weight=1 / np.bincount(y)
+    )
     assert sorted(chosen[:4]) == [0, 1, 2, 3]
     assert len(chosen) <= 5
 

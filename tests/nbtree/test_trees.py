@@ -6,9 +6,9 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from sail import CorrelationSelector, MDLDiscretizer, NBTreeClassifier, SailError
 from sail.nbtree import plain
-from sail.nbtree.cuts import Search, sort_columns
+from sail.nbtree.cuts import CutSearch, sort_columns
+from sail.nbtree.labels import Labels
 from sail.nbtree.nodes import Leaf, Split
-from sail.nbtree.rows import Rows
 from tests.nbtree import oracles
 
 both_leaves = pytest.mark.parametrize("leaves", ["plain", "weighted"])
@@ -57,16 +57,16 @@ def test_a_plain_leaf_is_naive_bayes_on_mdl_bins(seed):
 @pytest.mark.parametrize("seed", range(2))
 def test_a_child_is_binned_anew_and_cross_validated(seed):
     X, y = oracles.sample(seed, 130, 9)
-    X, rows, folds = X[:, 4:], Rows.of(y), np.arange(130) % 6 - 1
+    X, rows, folds = X[:, 4:], Labels.of(y), np.arange(130) % 6 - 1
     inside = folds >= 0
-    found = plain.errors(sort_columns(X.T), Search.over(rows), rows, folds)
+    found = plain.errors(sort_columns(X.T), CutSearch.over(rows), rows, folds)
     assert found == oracles.errors(X[inside], y[inside], folds[inside], 3) > 0
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_each_feature_offers_its_c45_split(seed):
     X, y = oracles.sample(seed, 100, 12)
-    found = plain.c45_cuts(sort_columns(X.T), Search.over(Rows.of(y)))
+    found = plain.c45_cuts(sort_columns(X.T), CutSearch.over(Labels.of(y)))
     assert found.tolist() == [oracles.c45_rows_below(x, y, 3) for x in X.T]
 
 

@@ -56,7 +56,7 @@ def similarity(request, words):
     second = np.random.default_rng(0).permutation(TEXTS).tolist()
     shared = [len(set(a.split()) & set(b.split())) for a, b in zip(TEXTS, second, strict=True)]
     regressors = sts.train_regressors(
-        [sts.Rated(TEXTS, second, np.array(shared, float))] * 3, words
+        [sts.SentencePairs(TEXTS, second, np.array(shared, float))] * 3, words
     )
     return screen(as_batch(TEXTS), Y, np.arange(len(Y)), words, regressors)
 
@@ -88,7 +88,7 @@ def similarity(request, words):
     ],
 )
 def test_pair_features(words, first, second, feature, expected):
-    forth, back = sts.Rated([first, second], [second, first], np.zeros(2)).features(words)
+    forth, back = sts.SentencePairs([first, second], [second, first], np.zeros(2)).features(words)
     assert forth[NAMES.index(feature)] == pytest.approx(expected, abs=1e-5)
     assert forth == pytest.approx(back)
 

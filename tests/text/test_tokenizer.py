@@ -72,4 +72,4 @@ def test_tokens_lie_in_order_and_lose_no_letter(text):
 def test_a_text_as_long_as_the_limit_is_read_to_its_end(model, piece):
     """At this length, work that grew with the square would take hours."""
     text = "#" + piece * (999_990 // len(piece.encode())) + " fine"
-    assert model.rater.tokens(as_batch([text])).spans()[-1].tolist() == [len(text) - 4, len(text)]
+    assert model.scorer.tokens(as_batch([text])).spans()[-1].tolist() == [len(text) - 4, len(text)]

@@ -13,7 +13,8 @@ from sklearn.pipeline import make_pipeline
 
 import sail
 from sail.training.folds import folds
-from sail.training.train import ablations, pool_of
+from sail.training.recipe import Settings
+from sail.training.train import ablations, candidate_features
 
 FILLER = ["the", "table", "we", "saw", "today", "near", "a", "green", "door", "bus", "it", "on"]
 
@@ -81,17 +82,56 @@ def test_a_seed_gives_one_model_and_weights_tilt_it(labelled):
     )
 
 
+def test_no_seed_means_numpys_global_state():
+    def seeds(random_state):
+        return [Settings.of(random_state=random_state).seed for _ in range(2)]
+
+    np.random.seed(1)  # noqa: NPY002
+    assert seeds(None) == seeds(np.random.RandomState(1))
+    assert len(set(seeds(None))) == 2
+    assert seeds(5) == [5, 5]
+
+
+def test_threads_give_the_same_model(labelled):
+    one, two = (sail.SailClassifier(n_jobs=n).fit(*labelled).model_ for n in (None, 2))
+    assert one.digest == two.digest
+
+
+def test_the_heavier_of_two_contradicting_rows_wins():
+    texts, labels = planted({"a": "blorp", "b": "snarf"})
+    opposite = [{"a": "b", "b": "a"}[label] for label in labels]
+    for weights, expected in (([9, 1], ["a", "b"]), ([0.001, 0.009], ["b", "a"])):
+        classifier = sail.SailClassifier()
+        classifier.fit(texts * 2, labels + opposite, sample_weight=np.repeat(weights, len(texts)))
+        assert classifier.predict(["we saw a blorp", "we saw a snarf"]).tolist() == expected
+
+
+def test_a_row_of_no_weight_is_left_out():
+    texts, labels = planted({"a": "blorp", "b": "snarf"})
+    weights = [0] + [3] * len(texts)
+    weighted = sail.SailClassifier().fit(["x", *texts], ["c", *labels], sample_weight=weights)
+    assert weighted.model_.digest == sail.SailClassifier().fit(texts, labels).model_.digest
+
+
+@pytest.mark.parametrize("weights", [[1] * 7, [0] * 8, [-1] + [1] * 7, [np.nan] * 8, "heavy"])
+def test_bad_sample_weights_are_named(weights):
+    with pytest.raises(sail.SailError, match="sample_weight must be 8"):
+        sail.SailClassifier().fit(list("abcdefgh"), list("abababab"), sample_weight=weights)
+
+
 def test_the_learned_lexicon_reaches_the_learner_out_of_fold():
     """Each text's own word gives its random label away, but only to a lexicon that saw it."""
     rng = random.Random(0)
     words = ["".join(rng.choices("bdfgkqxz", k=9)) for _ in range(200)]
     labels = [rng.choice("ab") for _ in words] * 2
-    pool = pool_of(words * 2, labels)
-    totals = pool.measure(pool.extractor(np.array(pool.certain())))[:, 0]
+    candidates = candidate_features(words * 2, labels)
+    totals = candidates.measure(candidates.feature_set(np.array(candidates.always_selected())))[
+        :, 0
+    ]
     assert np.corrcoef(totals, np.array(labels) == "b")[0, 1] < 0.2
 
 
-def test_a_few_labels_lean_on_the_bundled_model(labelled):
+def test_a_few_labels_are_blended_with_the_bundled_model(labelled):
     texts, labels = labelled
     classifier = sail.SailClassifier().fit(texts[:24], labels[:24])
     assert classifier.model_.card["share of the bundled tree"] > 0
@@ -135,7 +175,7 @@ def test_an_ablation_removes_its_part(labelled):
         (list("abcdefgh"), [*"abababa", None], {}, "Text 7 has no label"),
         (list("abcdefgh"), list("abcdefgh"), {}, "different labels"),
         (list("aaaaaaaa"), list("abababab"), {}, "all the same"),
-        (list("abcdefgh"), list("abababab"), {"recipe": "paper"}, "needs --resources"),
+        (list("abcdefgh"), list("abababab"), {"recipe": "paper"}, "needs `resources`"),
         (list("abcdefgh"), list("abababab"), {"task": "phrase"}, "needs spans"),
         (list("abcdefgh"), list("abababab"), {"without": ["magic"]}, "no part 'magic'"),
         (list("abcdefgh"), list("abababab"), {"class_weight": {"c": 1}}, "class_weight"),
@@ -171,7 +211,7 @@ def test_a_class_can_be_told_by_shape_alone():
 def test_the_learned_lexicon_weighs_a_word_against_what_is_taught(labelled):
     texts = [f"{text} {('blorp', 'snarf')[row % 2]}" for row, text in enumerate(labelled[0])]
     model = sail.SailClassifier().fit(texts, [row % 2 for row in range(len(texts))]).model_
-    assert np.abs(model.rater.sources["ngrams"].weights).max() > 1
+    assert np.abs(model.scorer.scorers["ngrams"].weights).max() > 1
 
 
 def test_a_feature_that_is_lucky_on_few_labels_does_not_outweigh_the_bundled_model(model, data):

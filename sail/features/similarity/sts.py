@@ -25,7 +25,7 @@ from sail.text.preprocess import preprocess
 C, GAMMA, EPSILON = 3.0, 0.02, 0.25
 
 
-class Rated(NamedTuple):
+class SentencePairs(NamedTuple):
     """Pairs of sentences, and how alike people found them, from 0 to 5."""
 
     first: list[str]
@@ -41,7 +41,7 @@ class Rated(NamedTuple):
         return pair_features(a, pairs, b, pairs)
 
 
-def read_sts(folder: Path, name: str) -> Rated:
+def read_sts(folder: Path, name: str) -> SentencePairs:
     inputs, gold = (folder / f"STS.{kind}.{name}.txt" for kind in ("input", "gs"))
     for path in (inputs, gold):
         if not path.is_file():
@@ -51,13 +51,13 @@ def read_sts(folder: Path, name: str) -> Rated:
     try:
         scores = np.array(gold.read_text("utf-8-sig").split(), float)
         if len(scores) == len(pairs) > 0 and np.isfinite(scores).all():
-            return Rated([pair[0] for pair in pairs], [pair[1] for pair in pairs], scores)
+            return SentencePairs([pair[0] for pair in pairs], [pair[1] for pair in pairs], scores)
     except (ValueError, IndexError):
         pass
     raise SailError(f"{inputs} needs two sentences a line, and {gold.name} a score for each line.")
 
 
-def training_sets(resources: Path) -> list[Rated]:
+def training_sets(resources: Path) -> list[SentencePairs]:
     return [read_sts(resources / "sts/train", name) for name in REGRESSORS[:-1]]
 
 
@@ -70,7 +70,7 @@ def read_words(resources: Path, vectors: KeyedVectors | None = None) -> Words:
     return Words.of(vectors.index_to_key, vectors.vectors, ancestors, sorted(ENGLISH_STOP_WORDS))
 
 
-def train_regressors(sets: list[Rated], words: Words) -> list[Regressor]:
+def train_regressors(sets: list[SentencePairs], words: Words) -> list[Regressor]:
     """One for each set, and one for all together."""
     features, scores = [rated.features(words) for rated in sets], [rated.scores for rated in sets]
     return [

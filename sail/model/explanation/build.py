@@ -1,5 +1,6 @@
 """Putting together the explanations of one chunk of texts."""
 
+import math
 from itertools import pairwise, starmap
 from typing import Any
 
@@ -7,11 +8,11 @@ import numpy as np
 
 from sail.features.traits import turns
 from sail.model.explanation.explanation import Explanation
+from sail.model.explanation.occlusion import Occlusion, occlude
 from sail.model.explanation.parts import Contrast, Piece, Reason
-from sail.model.explanation.pulls import Pulls, weigh
 from sail.model.predictor import Predictor
 from sail.nbtree.forest import softmax
-from sail.scorers.tokens import Rated, Rater
+from sail.scorers.tokens import ScoredTokens, TokenScorer
 from sail.strength.model import StrengthModel
 from sail.text.keys import MISSING
 from sail.text.tokens import TAGS, Flag, Kind
@@ -21,33 +22,36 @@ _NO_WORDS: tuple[str, ...] = ()
 
 
 def explanations(
-    predictor: Predictor, sarcasm: Predictor | None, classes: tuple[Any, ...], rated: Rated
+    scored: ScoredTokens,
+    scorer: TokenScorer,
+    predictor: Predictor,
+    sarcasm: Predictor | None,
+    classes: tuple[Any, ...],
 ) -> list[Explanation]:
-    texts, names = rated.chunk.strings(), predictor.extractor.names
-    values, blank, _ = measured = predictor.extractor.measure(rated)
-    baselines, feature_pulls = predictor.forest.contributions(values)
-    baselines[blank], feature_pulls[blank] = predictor.blank, 0
+    texts, names = scored.chunk.strings(), predictor.feature_set.names
+    measured = predictor.feature_set.measure(scored)
+    values, blank, _ = measured
+    baselines, contributions = predictor.forest.contributions(values)
+    baselines[blank] = predictor.blank_log_odds
     paths = predictor.forest.paths(values)
     probabilities = softmax(predictor.decide(measured))
-    strongest = (-np.abs(feature_pulls).max(axis=2)).argsort(axis=1, kind="stable").tolist()
-    pulls = weigh(predictor, rated, measured)
-    pieces = _pieces(texts, rated, pulls)
-    contrasts = _contrasts(predictor.extractor.rater, rated)
-    traces = StrengthModel.bundled().traces(rated.tokens, texts)
-    sarcastic = softmax(sarcasm.log_odds(rated))[:, 1].tolist() if sarcasm else [None] * len(texts)
+    strongest = (-np.abs(contributions).max(axis=2)).argsort(axis=1, kind="stable").tolist()
+    occlusion = occlude(scored, measured, scorer, predictor)
+    pieces = _pieces(texts, scored, occlusion)
+    contrasts = _contrasts(scored)
+    traces = StrengthModel.bundled().traces(scored.tokens, texts)
+    sarcastic = softmax(sarcasm.log_odds(scored))[:, 1].tolist() if sarcasm else [None] * len(texts)
 
     def reasons(row: int) -> list[Reason]:
-        value, source, pull = (
-            values[row].tolist(),
-            pulls.sources[row].tolist(),
-            feature_pulls[row].tolist(),
-        )
+        value = values[row].tolist()
+        source = occlusion.sources[row].tolist()
+        contribution = contributions[row].tolist()
         return [
             Reason(
                 names[f],
-                value[f] if value[f] == value[f] else None,
-                pieces[source[f]].text if source[f] != MISSING else "",
-                tuple(pull[f]),
+                None if math.isnan(value[f]) else value[f],
+                "" if source[f] == MISSING else pieces[source[f]].text,
+                tuple(contribution[f]),
             )
             for f in strongest[row]
         ]
@@ -67,34 +71,35 @@ def explanations(
             path=[] if row in no_evidence else [t.describe(names[t.feature]) for t in paths[row]],
             strength=traces[row],
         )
-        for row, (start, end) in enumerate(pairwise(pulls.pieces.first.tolist()))
+        for row, (start, end) in enumerate(pairwise(occlusion.pieces.first.tolist()))
     ]
 
 
-def _pieces(texts: list[str], rated: Rated, pulls: Pulls) -> list[Piece]:
-    bounds, first, spans = (part.tolist() for part in pulls.pieces)
-    items, of_pieces = rated.tokens.items, pulls.of_pieces.tolist()
+def _pieces(texts: list[str], scored: ScoredTokens, occlusion: Occlusion) -> list[Piece]:
+    bounds, first, spans = (part.tolist() for part in occlusion.pieces)
+    items, contributions = scored.tokens.items, occlusion.contributions.tolist()
     kinds, tags = items["kind"].tolist(), items["tag"].tolist()
-    negated, token_spans = (items["flags"] & Flag.NEGATED.value).tolist(), rated.tokens.spans()
+    negated, token_spans = (items["flags"] & Flag.NEGATED.value).tolist(), scored.tokens.spans()
     pieces = []
     for text, own in zip(texts, starmap(range, pairwise(first)), strict=True):
         for i in own:
             head, stop, (start, end) = bounds[i], bounds[i + 1], spans[i]
-            name, words = _KINDS[kinds[head]], _NO_WORDS
-            if name == "hashtag":
+            kind, words = _KINDS[kinds[head]], _NO_WORDS
+            if kind == "hashtag":
                 words = tuple(text[a:b] for a, b in token_spans[head + 1 : stop].tolist())
             elif stop > head + 1:
-                name = "phrase"
-            tag, denied, pull = TAGS[tags[head]], any(negated[head:stop]), tuple(of_pieces[i])
-            pieces.append(Piece(text[start:end], start, end, name, tag, denied, words, pull))
+                kind = "phrase"
+            tag, is_negated = TAGS[tags[head]], any(negated[head:stop])
+            towards = tuple(contributions[i])
+            pieces.append(Piece(text[start:end], start, end, kind, tag, is_negated, words, towards))
     return pieces
 
 
-def _contrasts(rater: Rater, rated: Rated) -> dict[int, Contrast]:
-    found, cuts, valences = turns(rater, rated)
+def _contrasts(scored: ScoredTokens) -> dict[int, Contrast]:
+    found, cuts, valences = turns(scored)
     if not found.any():
         return {}
-    spans, first = rated.tokens.spans(), rated.tokens.first
+    spans, first = scored.tokens.spans(), scored.tokens.first
 
     def side(start: int, end: int) -> tuple[int, int]:
         return int(spans[start, 0]), int(spans[end - 1, 1])

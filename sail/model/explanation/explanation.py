@@ -6,60 +6,89 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from sail.model.explanation.colours import colours
-from sail.model.explanation.parts import Account, Piece, Pull, Reason
+from sail.model.explanation.parts import Contribution, ExplanationFields, Piece, Reason
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-FAINT = 0.1  # a smaller pull gets no colour
-STRONG = 1.0  # a pull that gets the full colour
-SHOWN = 8  # features listed; to_dict has them all
+MIN_CONTRIBUTION = 0.1  # a smaller contribution gets no colour
+FULL_COLOUR = 1.0  # a contribution of this size gets the full colour
+SHOWN = 8  # the number of features that are listed; ``to_dict`` has them all
+
+_TableRow = tuple[str, str, Contribution]
 
 
-class Explanation(Account):
-    """Why a text got its label. ``print`` it, ``rich.print`` it, or leave it last in a cell."""
+class Explanation(ExplanationFields):
+    """Why a text got its label. ``print`` it, ``rich.print`` it, or leave it last in a cell.
+
+    Attributes
+    ----------
+    text, label, classes, probabilities
+        The text and the model's answer.
+    sarcasm : float or None
+        The probability of sarcasm, if the model detects it.
+    pieces : list of Piece
+        Each word, expression, hashtag and emoji, in the order of the text. Its ``pull`` is its
+        contribution to the log-odds of each class: the text's, less those without the piece.
+    reasons : list of Reason
+        Each feature with its value and its contribution, the strongest first.
+    baseline : tuple of float
+        Together with the contributions of the features, it adds up to the log-odds.
+    contrast : Contrast or None
+        The spans on either side of a turn from positive to negative, or the other way.
+    path : list of str
+        The tests on the way through the tree.
+    strength
+        The words and rules behind SentiStrength's two scores.
+
+    Examples
+    --------
+    >>> import sail
+    >>> why = sail.load().explain("the soup was awful")
+    >>> print(why.label, why.ranked()[0].text)
+    negative awful
+    """
 
     __slots__ = ()
 
     def ranked(self) -> list[Piece]:
-        """The pieces, from the one that pulls hardest towards the label."""
+        """Return the pieces, starting with the one that contributes most to the label."""
         label = self.classes.index(self.label)
         return sorted(self.pieces, key=lambda piece: -piece.pull[label])
 
     def stretches(self) -> Iterator[tuple[str, Piece | None, str, float]]:
-        """The whole text in order: each stretch, its piece, its colour and a depth from 0 to 1."""
+        """Yield the text in stretches, each with its piece, a colour and a depth from 0 to 1."""
         palette, done = colours(self.classes), 0
         for piece in self.pieces:
             yield self.text[done : piece.start], None, "", 0
-            pull = max(piece.pull)
-            depth = min(pull / STRONG, 1) if pull >= FAINT else 0
-            colour = palette[piece.pull.index(pull)]
+            largest = max(piece.pull)
+            depth = min(largest / FULL_COLOUR, 1) if largest >= MIN_CONTRIBUTION else 0
+            colour = palette[piece.pull.index(largest)]
             yield self.text[max(done, piece.start) : piece.end], piece, colour, depth
             done = max(done, piece.end)
         yield self.text[done:], None, "", 0
 
-    def chances(self) -> str:
+    def probability_line(self) -> str:
+        """Return the probabilities as one line of text."""
         named = list(zip(self.classes, self.probabilities, strict=True))
-        named += [] if self.sarcasm is None else [("sarcasm", self.sarcasm)]
+        if self.sarcasm is not None:
+            named.append(("sarcasm", self.sarcasm))
         return ", ".join(f"{name} {probability:.2f}" for name, probability in named)
 
-    def piece_rows(self) -> list[tuple[str, str, Pull]]:
-        """Each piece, what is worth saying of it, and its pull."""
+    def piece_rows(self) -> list[_TableRow]:
+        """Return a table row for each piece: its text, a remark and its contribution."""
         return [(piece.text, _remark(piece), piece.pull) for piece in self.pieces]
 
-    def reason_rows(self) -> list[tuple[str, str, Pull]]:
-        """The strongest features with their values, the rest as one, and the baseline.
-
-        The pulls add up to the log-odds.
-        """
+    def reason_rows(self) -> list[_TableRow]:
+        """Return table rows for the strongest features, the rest as one, and the baseline."""
         rows = [(_sentence(each), _value(each), each.pull) for each in self.reasons[:SHOWN]]
         if rest := [reason.pull for reason in self.reasons[SHOWN:]]:
-            pull = tuple(map(math.fsum, zip(*rest, strict=True)))
-            rows.append((f"the other features ({len(rest)})", "", pull))
+            total = tuple(map(math.fsum, zip(*rest, strict=True)))
+            rows.append((f"the other features ({len(rest)})", "", total))
         return [*rows, ("baseline", "", self.baseline)]
 
     def remarks(self) -> list[tuple[str, str]]:
-        """The contrast, the path through the tree and the SentiStrength trace, with titles."""
+        """Return the contrast, the path in the tree and the SentiStrength trace, with titles."""
         remarks = []
         if contrast := self.contrast:
             before = f"“{self.text[slice(*contrast.before)]}” ({contrast.valence_before:+.2f})"
@@ -71,9 +100,9 @@ class Explanation(Account):
         return remarks
 
     def to_dict(self) -> dict[str, Any]:
-        """Everything, ready for ``json.dumps``. Probabilities and pulls are keyed by class."""
+        """Return everything for ``json.dumps``. Numbers that go with classes are keyed by class."""
 
-        def by_class(values: Pull) -> dict[str, float]:
+        def by_class(values: Contribution) -> dict[str, float]:
             return dict(zip(map(str, self.classes), map(float, values), strict=True))
 
         whole = asdict(self)
@@ -92,10 +121,10 @@ class Explanation(Account):
 
         palette = colours(self.classes)
 
-        def pulls(title: str, about: str, rows: list[tuple[str, str, Pull]]) -> "RenderableType":
+        def tabulate(title: str, about: str, rows: list[_TableRow]) -> "RenderableType":
             lines = [
-                [name, said, *map(Text, map("{:+z.2f}".format, pull), _inks(pull, palette))]
-                for name, said, pull in rows
+                [name, remark, *map(Text, map("{:+z.2f}".format, values), _styles(values, palette))]
+                for name, remark, values in rows
             ]
             return table([title, about, *self.classes], lines, names=2)
 
@@ -106,10 +135,10 @@ class Explanation(Account):
         label = harmless(self.label, f"bold {palette[self.classes.index(self.label)]}")
         return Group(
             text,
-            Text.assemble(label, "  (", harmless(self.chances()), ")\n"),
-            pulls("Piece", "", self.piece_rows()),
+            Text.assemble(label, "  (", harmless(self.probability_line()), ")\n"),
+            tabulate("Piece", "", self.piece_rows()),
             "",
-            pulls("Feature", "Value", self.reason_rows()),
+            tabulate("Feature", "Value", self.reason_rows()),
             "",
             *(Text.assemble((f"{title}: ", "bold"), harmless(t)) for title, t in self.remarks()),
         )
@@ -127,8 +156,9 @@ class Explanation(Account):
         return templates("model.explanation").get_template("explanation/cell.html").render(it=self)
 
 
-def _inks(pull: Pull, palette: list[str]) -> list[str]:
-    return [colour if value >= FAINT else "" for value, colour in zip(pull, palette, strict=True)]
+def _styles(contribution: Contribution, palette: list[str]) -> list[str]:
+    pairs = zip(contribution, palette, strict=True)
+    return [colour if value >= MIN_CONTRIBUTION else "" for value, colour in pairs]
 
 
 def _remark(piece: Piece) -> str:

@@ -1,14 +1,14 @@
 """What an explanation consists of.
 
-A *pull* has one number per class, in the order of ``Explanation.classes``, and sums to zero: how
-far something moves the log-odds towards each class. ``baseline`` plus every feature's pull is the
-model's log-odds, and their softmax is ``probabilities``. Offsets count characters of the text.
+A *contribution* says how far something moves the log-odds towards each class. It has one number
+per class, in the order of ``Explanation.classes``, and sums to zero. Pieces and reasons hold
+theirs in the field ``pull``. Offsets count characters of the text.
 """
 
 from dataclasses import dataclass
 from typing import Any
 
-Pull = tuple[float, ...]
+Contribution = tuple[float, ...]
 
 
 @dataclass(slots=True)
@@ -22,7 +22,7 @@ class Piece:
     tag: str  # the ARK tag of its first token
     negated: bool
     words: tuple[str, ...]  # what a hashtag was split into; empty otherwise
-    pull: Pull
+    pull: Contribution
 
 
 @dataclass(slots=True)
@@ -32,7 +32,7 @@ class Reason:
     feature: str  # in plain words: "lowest valence among adjectives"
     value: float | None  # None where the text has nothing to measure
     source: str  # the piece that did most to set the value; may be empty
-    pull: Pull
+    pull: Contribution
 
 
 @dataclass(slots=True)
@@ -46,13 +46,13 @@ class Contrast:
 
 
 @dataclass(slots=True)
-class Account:
+class ExplanationFields:
     text: str
     label: Any
     classes: tuple[Any, ...]
     probabilities: tuple[float, ...]
     sarcasm: float | None
-    baseline: Pull
+    baseline: Contribution
     pieces: list[Piece]  # in the order of the text
     reasons: list[Reason]  # strongest first
     contrast: Contrast | None

@@ -18,6 +18,7 @@ _STAND_INS = dict.fromkeys([*_UNSAFE, *range(0xD800, 0xE000)], "\ufffd") | dict.
 
 
 def harmless(text: object, style: str = "") -> Text:
+    """Return the text with its control codes replaced, so that a terminal only shows it."""
     return Text(str(text).translate(_STAND_INS), style)
 
 
@@ -33,7 +34,7 @@ def table(header: Sequence[object], rows: Iterable[Sequence[object]], names: int
 
 
 def plain(part: RenderableType) -> str:
-    """Without colour, and the same whatever the size of the terminal."""
+    """Render without colour, and at one width whatever the size of the terminal."""
     page = io.StringIO()
     Console(file=page, width=WIDTH, color_system=None, force_jupyter=False).print(part)
     return "\n".join(line.rstrip() for line in page.getvalue().splitlines())

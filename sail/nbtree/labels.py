@@ -11,7 +11,7 @@ MAX_CLASSES = 255  # a class fits in a byte, as a bin does
 _MAX_REPEATS = 1 << 22
 
 
-class Rows(NamedTuple):
+class Labels(NamedTuple):
     y: Ints  # class numbers, from 0
     weight: Floats  # a row of weight 2 counts as two rows
     class_weight: Floats  # changes the priors and the cost of a mistake, not the amount of data
@@ -19,7 +19,7 @@ class Rows(NamedTuple):
     @classmethod
     def of(
         cls, y: Ints, sample_weight: Floats | None = None, class_weight: Floats | None = None
-    ) -> "Rows":
+    ) -> "Labels":
         y = np.array(y, np.int64)
         weight = np.ones(len(y)) if sample_weight is None else np.array(sample_weight, float)
         factor = np.ones(y.max() + 1) if class_weight is None else np.array(class_weight, float)
@@ -46,14 +46,9 @@ class Rows(NamedTuple):
 
     @property
     def repeats(self) -> Ints:
-        """The weights as whole numbers, with which the search for cuts can look entropies up."""
+        """The weights as whole numbers, so that the search for cuts can look entropies up."""
         scale = max(1, self.weight.sum() / max(_MAX_REPEATS, len(self.y)))
         return np.maximum(1, np.rint(self.weight / scale)).astype(np.int64)
 
-    def take(self, rows: Ints) -> "Rows":
-        return Rows(self.y[rows], self.weight[rows], self.class_weight)
-
-
-def balanced(y: Ints) -> Floats:
-    """The class weights that make the priors equal."""
-    return 1 / np.maximum(np.bincount(y), 1)
+    def take(self, rows: Ints) -> "Labels":
+        return Labels(self.y[rows], self.weight[rows], self.class_weight)
