@@ -6,33 +6,76 @@
 """
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
 
 __version__ = "0.2.0"
 
-# Names load on first use, so that `sail --help` waits for nothing and classifying does not wait
-# for scikit-learn.
-_HOMES = {
-    "CorrelationSelector": "sail.nbtree.selector",
-    "MDLDiscretizer": "sail.nbtree.discretizer",
-    "Model": "sail.model",
-    "NBTreeClassifier": "sail.nbtree.classifier",
-    "SailClassifier": "sail.estimators",
-    "SailError": "sail._core.errors",
-    "SailFeatures": "sail.estimators",
-    "SentiStrength": "sail.strength.scorer",
-    "load": "sail.model",
-    "split_hashtag": "sail.text.preprocess",
-    "tokenize": "sail.text.tokenizer",
-}
-__all__ = list(_HOMES)
+# Each name is imported on first use, so that `sail --help` waits for nothing and classifying does
+# not wait for scikit-learn. Type checkers read the imports, and a test keeps the two lists alike.
+if TYPE_CHECKING:
+    from sail._core.errors import SailError as SailError
+    from sail.analysis.drivers import drivers as drivers
+    from sail.analysis.shares import class_shares as class_shares
+    from sail.estimators import SailClassifier as SailClassifier
+    from sail.estimators import SailFeatures as SailFeatures
+    from sail.evaluation.ablation import ablate as ablate
+    from sail.evaluation.scores import compare as compare
+    from sail.evaluation.scores import score as score
+    from sail.files.labelled import read_labelled as read_labelled
+    from sail.lexicon.build.corpus import Corpus as Corpus
+    from sail.lexicon.build.domain import domain_lexicon as domain_lexicon
+    from sail.lexicon.lexicon import Lexicon as Lexicon
+    from sail.lexicon.readers import read_lexicon as read_lexicon
+    from sail.lexicon.tsv import write_lexicon as write_lexicon
+    from sail.model import Model as Model
+    from sail.model import load as load
+    from sail.model.explanation.colours import colours as colours
+    from sail.model.explanation.explanation import Explanation as Explanation
+    from sail.nbtree.classifier import NBTreeClassifier as NBTreeClassifier
+    from sail.nbtree.discretizer import MDLDiscretizer as MDLDiscretizer
+    from sail.nbtree.forest import Forest as Forest
+    from sail.nbtree.selector import CorrelationSelector as CorrelationSelector
+    from sail.nbtree.stepwise import select_weighted as select_weighted
+    from sail.strength.scorer import SentiStrength as SentiStrength
+    from sail.text.preprocess import split_hashtag as split_hashtag
+    from sail.text.tokenizer import tokenize as tokenize
+    from sail.training.folds import folds as folds
+else:
+    _MODULES = {
+        "Corpus": "sail.lexicon.build.corpus",
+        "CorrelationSelector": "sail.nbtree.selector",
+        "Explanation": "sail.model.explanation.explanation",
+        "Forest": "sail.nbtree.forest",
+        "Lexicon": "sail.lexicon.lexicon",
+        "MDLDiscretizer": "sail.nbtree.discretizer",
+        "Model": "sail.model",
+        "NBTreeClassifier": "sail.nbtree.classifier",
+        "SailClassifier": "sail.estimators",
+        "SailError": "sail._core.errors",
+        "SailFeatures": "sail.estimators",
+        "SentiStrength": "sail.strength.scorer",
+        "ablate": "sail.evaluation.ablation",
+        "class_shares": "sail.analysis.shares",
+        "colours": "sail.model.explanation.colours",
+        "compare": "sail.evaluation.scores",
+        "domain_lexicon": "sail.lexicon.build.domain",
+        "drivers": "sail.analysis.drivers",
+        "folds": "sail.training.folds",
+        "load": "sail.model",
+        "read_labelled": "sail.files.labelled",
+        "read_lexicon": "sail.lexicon.readers",
+        "score": "sail.evaluation.scores",
+        "select_weighted": "sail.nbtree.stepwise",
+        "split_hashtag": "sail.text.preprocess",
+        "tokenize": "sail.text.tokenizer",
+        "write_lexicon": "sail.lexicon.tsv",
+    }
+    __all__ = list(_MODULES)
 
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'sail' has no attribute {name!r}")
+        return getattr(import_module(_MODULES[name]), name)
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'sail' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+    def __dir__() -> list[str]:
+        return __all__

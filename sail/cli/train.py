@@ -12,8 +12,8 @@ from sail._core.errors import SailError
 from sail.cli._options import (
     EncodingOption,
     Files,
-    JobsOption,
     GroupColumnOption,
+    JobsOption,
     LabelColumnOption,
     LabelMapOption,
     StripCuesOption,
