@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from sail.evaluation.ablation import ablate as ablate
     from sail.evaluation.scores import compare as compare
     from sail.evaluation.scores import score as score
-    from sail.files.labelled import read_labelled as read_labelled
+    from sail.io.labelled import read_labelled as read_labelled
     from sail.lexicon.build.corpus import Corpus as Corpus
     from sail.lexicon.build.domain import domain_lexicon as domain_lexicon
     from sail.lexicon.lexicon import Lexicon as Lexicon
@@ -62,7 +62,7 @@ else:
         "drivers": "sail.analysis.drivers",
         "folds": "sail.training.folds",
         "load": "sail.model",
-        "read_labelled": "sail.files.labelled",
+        "read_labelled": "sail.io.labelled",
         "read_lexicon": "sail.lexicon.readers",
         "score": "sail.evaluation.scores",
         "select_weighted": "sail.nbtree.stepwise",
