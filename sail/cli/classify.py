@@ -71,7 +71,6 @@ def classify(
         ReadOptions(
             text_column, encoding, drop_retweets, language, phrases=loaded.task == "phrase"
         ),
-        loaded.english_share,
         watch=overview.add if overview else None,
         also_written=[path for path in (shares, report) if path],
         also_read=[path for path in (model, words) if path],

@@ -1,4 +1,4 @@
-"""What a text has in it, apart from its sentiment: English words, negation, emoji, a turn."""
+"""What a text has in it, apart from its sentiment: negation, emoji, a turn."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,10 +9,6 @@ from sail._core.arrays import Bools, Floats, Ints
 from sail.features.feature import Feature, Measure, Span, Statistic
 from sail.features.statistics import StatisticsPlan
 from sail.scorers.tokens import RatingRows, ScoredTokens
-from sail.text.batch import Batch
-from sail.text.keys import MISSING
-from sail.text.language import Language
-from sail.text.preprocess import preprocess
 from sail.text.tokens import Flag, Kind, Tokens
 
 MIN_CONTRAST = 1.0  # each side of a turn must have this much total valence, with opposite signs
@@ -46,15 +42,6 @@ def traits(scored: ScoredTokens) -> dict[str, Bools]:
         "hashtags": _count(tokens, tokens.items["kind"] == Kind.HASHTAG) > 0,
         "contrast": turns(scored).found,
     }
-
-
-def english_share(language: Language, chunk: Batch) -> Floats:
-    tokens = preprocess(chunk, language, tags=False)
-    items = tokens.items
-    is_word = (items["kind"] == Kind.WORD) & (items["flags"] & Flag.FROM_HASHTAG == 0)
-    is_english = is_word & (items["word"] != MISSING) & language.is_english[items["word"]]
-    with np.errstate(invalid="ignore"):
-        return _count(tokens, is_english) / _count(tokens, is_word)
 
 
 def _count(tokens: Tokens, flags: Bools) -> Ints:

@@ -16,12 +16,13 @@ from sail._core.bundled import MODELS
 from sail._core.errors import SailError
 from sail.features.feature import Feature, TextFeature
 from sail.features.feature_set import trimmed_scorer
-from sail.features.traits import english_share, traits
+from sail.features.traits import traits
 from sail.model.predictor import Predictor
 from sail.nbtree.forest import Forest, softmax
 from sail.scorers.tokens import ScoredTokens, TokenScorer
 from sail.text.batch import CHUNK_BYTES, Batch, Texts, as_batch
 from sail.text.fingerprint import fingerprints
+from sail.text.identification import skip_reasons
 from sail.text.marked import Spans, checked_spans
 
 if TYPE_CHECKING:
@@ -96,6 +97,9 @@ class Model:
     ) -> dict[str, NDArray[Any]]:
         """Return the columns that ``sail classify`` adds, by name.
 
+        Every text gets an answer. ``sail_skipped`` is None, or says why that answer means nothing:
+        the text is empty, or is in a language that the model was not trained on.
+
         Parameters
         ----------
         top_words : int
@@ -129,11 +133,6 @@ class Model:
     def seen(self, texts: Texts | Batch) -> Bools:
         """Say whether each text, or a copy with other links and mentions, was trained on."""
         return np.isin(fingerprints(as_batch(texts)), self.training_keys)
-
-    def english_share(self, texts: Texts) -> Floats:
-        """Return the share of each text's words that are English, or NaN where it has no words."""
-        chunks = as_batch(texts).chunks()
-        return _joined([english_share(self.scorer.language, chunk) for _, chunk in chunks])
 
     def slices(self, texts: Texts) -> dict[str, Bools]:
         """Say which texts have negation, emoji, hashtags and contrast."""
@@ -236,6 +235,8 @@ class Model:
             occlusion = occlude(scored, measured, self.scorer, self.predictor)
             texts, labels = scored.chunk.strings(), log_odds.argmax(1)
             columns["sail_words"] = strongest_words(texts, labels, occlusion, top_words)
+        languages = self.card.get("other languages")
+        columns["sail_skipped"] = skip_reasons(scored.tokens, self.scorer.language, languages)
         return columns
 
 
@@ -263,6 +264,8 @@ def load(path: str | os.PathLike[str] | None = None, task: str = "polarity") -> 
         if task not in TASKS:
             raise SailError(f"There is no task {task!r}: choose from {', '.join(TASKS)}.")
         path = MODELS / ("phrase.sail" if task == "phrase" else "polarity.sail")
+        bundled = archive.read(path, "model", Model.unpack)
+        return replace(bundled, card=bundled.card | {"other languages": []})
     return archive.read(path, "model", Model.unpack)
 
 

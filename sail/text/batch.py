@@ -116,7 +116,10 @@ def _from_arrow(texts: Any) -> Batch:
     import pyarrow as pa
 
     try:
-        column = pa.chunked_array(texts).cast(pa.large_string()).combine_chunks()
+        column = pa.chunked_array(texts)
+        if pa.types.is_dictionary(column.type):  # Arrow cannot decode Polars' string views
+            column = column.cast(pa.dictionary(column.type.index_type, pa.large_string()))
+        column = column.cast(pa.large_string()).combine_chunks()
     except pa.ArrowException as error:
         raise SailError(f"The column does not hold texts: {error}") from None
     if column.null_count:

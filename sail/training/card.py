@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from sail import __version__
+from sail.text.identification import other_languages
 from sail.training.candidates import CandidateFeatures
 
 BUNDLED_CREDIT = (
@@ -22,6 +23,7 @@ def model_card(
         "recipe": settings.recipe.name,
         "rows": len(examples.y),
         "class counts": dict(zip(map(str, examples.classes), counts, strict=True)),
+        "other languages": other_languages(examples.batch, candidates.scorer.language),
         "candidate features": len(candidates.features),
         "seed": int(settings.seed),
         "credits": list(dict.fromkeys([BUNDLED_CREDIT, *candidates.credits])),
