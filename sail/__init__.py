@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from sail.estimators import SailClassifier as SailClassifier
     from sail.estimators import SailFeatures as SailFeatures
     from sail.evaluation.ablation import ablate as ablate
+    from sail.evaluation.evaluation import Evaluation as Evaluation
+    from sail.evaluation.evaluation import evaluate as evaluate
     from sail.evaluation.scores import compare as compare
     from sail.evaluation.scores import score as score
     from sail.io.labelled import read_labelled as read_labelled
@@ -36,14 +38,17 @@ if TYPE_CHECKING:
     from sail.nbtree.forest import Forest as Forest
     from sail.nbtree.selector import CorrelationSelector as CorrelationSelector
     from sail.nbtree.stepwise import select_weighted as select_weighted
+    from sail.reports.inspection import inspection as inspection
     from sail.strength.scorer import SentiStrength as SentiStrength
     from sail.text.preprocess import split_hashtag as split_hashtag
     from sail.text.tokenizer import tokenize as tokenize
     from sail.training.folds import folds as folds
+    from sail.workflows import evaluate_files as evaluate_files
 else:
     _MODULES = {
         "Corpus": "sail.lexicon.build.corpus",
         "CorrelationSelector": "sail.nbtree.selector",
+        "Evaluation": "sail.evaluation.evaluation",
         "Explanation": "sail.model.explanation.explanation",
         "Forest": "sail.nbtree.forest",
         "Lexicon": "sail.lexicon.lexicon",
@@ -60,7 +65,10 @@ else:
         "compare": "sail.evaluation.scores",
         "domain_lexicon": "sail.lexicon.build.domain",
         "drivers": "sail.analysis.drivers",
+        "evaluate": "sail.evaluation.evaluation",
+        "evaluate_files": "sail.workflows",
         "folds": "sail.training.folds",
+        "inspection": "sail.reports.inspection",
         "load": "sail.model",
         "read_labelled": "sail.io.labelled",
         "read_lexicon": "sail.lexicon.readers",

@@ -11,25 +11,44 @@ SILENT = ("mention", "link", "url", "punctuation", "number")
 
 class Driver(NamedTuple):
     term: str
-    pull: float  # summed over the texts
+    pull: float  # its contribution to the log-odds, summed over the texts
     texts: int
 
 
 def drivers(explanations: Iterable[Explanation], label: object) -> list[Driver]:
-    """Terms by their total pull towards ``label`` in the texts that got it, strongest first."""
-    pulls: defaultdict[str, float] = defaultdict(float)
+    """Rank terms by their total contribution to a label, over the texts that got it.
+
+    Parameters
+    ----------
+    explanations : iterable of Explanation
+        As `Model.explain_many` gives them.
+    label
+        One of the model's classes.
+
+    Returns
+    -------
+    list of Driver
+        Each has the ``term``, its total as ``pull``, and the number of ``texts`` that have it.
+
+    Examples
+    --------
+    >>> import sail
+    >>> drivers(sail.load().explain_many(["the soup was awful"]), "negative")[0].term
+    'awful'
+    """
+    totals: defaultdict[str, float] = defaultdict(float)
     texts: Counter[str] = Counter()
     for each in explanations:
         if each.label != label:
             continue
         column, terms = each.classes.index(label), set()
         for piece in each.pieces:
-            # Faint pulls are left out, or "the" would lead by sheer number.
+            # Small contributions are left out, or "the" would lead by sheer number.
             if piece.kind not in SILENT and piece.pull[column] >= MIN_CONTRIBUTION:
                 term = piece.text if piece.kind == "emoticon" else piece.text.lower()
                 term += " (negated)" if piece.negated else ""
-                pulls[term] += piece.pull[column]
+                totals[term] += piece.pull[column]
                 terms.add(term)
         texts.update(terms)
-    found = [Driver(term, pull, texts[term]) for term, pull in pulls.items()]
+    found = [Driver(term, total, texts[term]) for term, total in totals.items()]
     return sorted(found, key=lambda driver: (-driver.pull, driver.term))

@@ -19,7 +19,13 @@ from sail.cli._options import (
     TextColumnOption,
 )
 from sail.cli._progress import progress
-from sail.cli.train import LexiconOption, RecipeName, RecipeOption, ResourcesOption
+from sail.cli.train import (
+    LexiconOption,
+    RecipeName,
+    RecipeOption,
+    ResourcesOption,
+    TrainingJobsOption,
+)
 
 
 def ablate(
@@ -37,6 +43,7 @@ def ablate(
     resources: ResourcesOption = None,
     lexica: LexiconOption = None,
     task: TaskOption = Task.polarity,
+    jobs: TrainingJobsOption = 1,
     text_column: TextColumnOption = None,
     label_column: LabelColumnOption = None,
     group_column: GroupColumnOption = None,
@@ -69,6 +76,7 @@ def ablate(
             resources=resources,
             lexica=lexica or (),
             task=str(task),
+            n_jobs=jobs,
         )
     if as_json:
         print(json.dumps([{"file": name} | of.to_dict() for name, of in results.items()], indent=2))

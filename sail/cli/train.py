@@ -13,7 +13,6 @@ from sail.cli._options import (
     EncodingOption,
     Files,
     GroupColumnOption,
-    JobsOption,
     LabelColumnOption,
     LabelMapOption,
     StripCuesOption,
@@ -33,6 +32,9 @@ class RecipeName(StrEnum):
 RecipeOption = Annotated[RecipeName, Option("--recipe", help="The paper's needs --resources.")]
 ResourcesOption = Annotated[
     Path | None, Option("--resources", metavar="DIR", help="The paper recipe's lexica and corpora.")
+]
+TrainingJobsOption = Annotated[
+    int, Option("--jobs", "-j", metavar="N", help="Threads for training; -1 is all cores.")
 ]
 LexiconOption = Annotated[
     list[Path] | None,
@@ -57,7 +59,7 @@ def train(
         Option(help="Cross-validate when done. Default: yes, but for the paper recipe."),
     ] = None,
     seed: Annotated[int, Option(min=0, help="Seeds the folds and the tree.")] = 0,
-    jobs: JobsOption = None,
+    jobs: TrainingJobsOption = 1,
     text_column: TextColumnOption = None,
     label_column: LabelColumnOption = None,
     group_column: GroupColumnOption = None,
@@ -83,7 +85,7 @@ def train(
         words=read_scores(words, within=(-4, 4)) if words else None,
         without=without or (),
         random_state=seed,
-        n_jobs=jobs or -1,
+        n_jobs=jobs,
     )
     with progress(f"Training on {len(data.texts):,} texts"):
         model = classifier.fit(data.texts, data.labels, data.groups, data.spans).model_

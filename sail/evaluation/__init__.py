@@ -1,1 +1,1 @@
-"""Measures, intervals, class shares and reports."""
+"""Scoring models on labelled texts: measures, intervals, cross-validation and ablation."""

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sail._core.arrays import Ints
-from sail.evaluation.answers import check_labels, select
 from sail.evaluation.crossvalidation import splits
+from sail.evaluation.outputs import check_labels, select
 from sail.evaluation.scores import Difference, Scores, compare, score
 from sail.training.train import ablations
 
@@ -17,6 +17,8 @@ ALL = "all"
 
 
 class Examples(NamedTuple):
+    """Labelled texts. A plain tuple in the same order does as well."""
+
     texts: Sequence[str]
     labels: ArrayLike
     groups: ArrayLike | None = None
@@ -41,37 +43,57 @@ class Ablation(NamedTuple):
 
 
 def ablate(
-    training: Examples,
-    tests: Mapping[str, Examples] | None = None,
+    training: tuple[Any, ...],
+    tests: Mapping[str, tuple[Any, ...]] | None = None,
     n_folds: int = 3,
     trained: Callable[[], object] = lambda: None,
     **settings: Any,
 ) -> dict[str, Ablation]:
-    """Score on each named test set or, without any, by cross-validation.
+    """Train without one feature family or lexicon at a time, and measure what each is worth.
 
-    ``settings`` are ``parts`` (the names to leave out in turn; all by default) and the keywords of
-    ``SailClassifier``. ``trained`` is called after each model.
+    Parameters
+    ----------
+    training : tuple
+        Texts and labels, and optionally groups and spans.
+    tests : dict, optional
+        Such tuples by name, to score on. Without any, ``training`` is cross-validated.
+    n_folds : int
+        The number of folds when there are no ``tests``.
+    trained : callable
+        It is called after each model, to show progress.
+    **settings
+        ``parts`` names what to leave out in turn; the default is every part. The rest are the
+        parameters of ``SailClassifier``, whose ``n_jobs`` also trains that many models at once.
+
+    Returns
+    -------
+    dict of Ablation
+        For each test set, the ``scores`` with every part and the changes ``without`` each.
     """
+    training = Examples(*training)
+    test_sets = {name: Examples(*test) for name, test in (tests or {}).items()}
     rounds: list[tuple[dict[str, Any], dict[str, Ints]]]  # what to learn from, and rows to predict
-    if tests:
-        for test in tests.values():
+    if test_sets:
+        for test in test_sets.values():
             check_labels(test.labels, np.unique(np.asarray(training.labels).astype(str)).tolist())
-        rows = {name: np.arange(len(test.texts)) for name, test in tests.items()}
+        rows = {name: np.arange(len(test.texts)) for name, test in test_sets.items()}
         rounds = [(training._asdict(), rows)]
     else:
         name = f"{n_folds} folds"
-        tests = {name: training}
+        test_sets = {name: training}
         folded = splits(training.texts, training.labels, n_folds, training.groups, training.spans)
         rounds = [(examples, {name: held_out}) for examples, held_out in folded]
 
     predicted: dict[str, dict[str, Any]] = defaultdict(dict)
     for examples, rows in rounds:
         for part, model in ablations(**examples, **settings):
-            for name, test in tests.items():
+            for name, test in test_sets.items():
                 labels = predicted[name].setdefault(part, np.empty(len(test.texts), object))
-                labels[rows[name]] = model.predict(*select(test.texts, test.spans, rows[name]))
+                labels[rows[name]] = model.predict(
+                    *select(list(test.texts), test.spans, rows[name])
+                )
             trained()
-    return {name: _ablation(test, predicted[name]) for name, test in tests.items()}
+    return {name: _ablation(test, predicted[name]) for name, test in test_sets.items()}
 
 
 def _ablation(test: Examples, predicted: dict[str, Any]) -> Ablation:

@@ -1,4 +1,4 @@
-"""Training a model for each fold, which then answers for the rows that it did not see."""
+"""Training a model for each fold, which then predicts the rows that it did not see."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import clone
+from sklearn.utils.parallel import Parallel, delayed
 
 from sail._core.arrays import Ints
 from sail._core.errors import SailError
 from sail.estimators import SailClassifier
-from sail.evaluation.answers import Judge, select
+from sail.evaluation.outputs import FoldModel, select
 from sail.text.batch import Texts, as_batch
 from sail.training.folds import folds
 
@@ -22,14 +23,14 @@ def splits(
     groups: ArrayLike | None = None,
     spans: Ints | None = None,
 ) -> Iterator[tuple[dict[str, Any], Ints]]:
-    """For each fold, the arguments of ``fit`` and the rows that are left to test on."""
+    """For each fold, yield what to train on and the rows that are left to test on."""
     texts, labels = as_batch(texts).strings(), np.asarray(labels)
     fold = folds(texts, labels, n_folds, None if groups is None else np.asarray(groups))
     for name in np.unique(labels):
         if len(np.unique(fold[labels == name])) < 2:
             raise SailError(
                 f"Every {str(name)!r} row falls in one fold, so it cannot be cross-validated: "
-                "add rows of that class, or merge or drop it with --label-map."
+                "add rows of that class, or merge or drop it, as `label_map` does for files."
             )
     for number in np.unique(fold):
         rows = np.flatnonzero(fold != number)
@@ -48,8 +49,13 @@ def cross_validate(
     n_folds: int = 5,
     groups: ArrayLike | None = None,
     spans: Ints | None = None,
-) -> Iterator[Judge]:
-    """Train on all folds but one, for each in turn. Pass the list of them to ``answer``."""
-    for training, rows in splits(texts, labels, n_folds, groups, spans):
+    n_jobs: int | None = None,
+) -> Iterator[FoldModel]:
+    """Yield a model for each fold, trained on the other folds."""
+
+    def fit(training: dict[str, Any], held_out: Ints) -> FoldModel:
         texts_and_labels = training.pop("texts"), training.pop("labels")
-        yield Judge(clone(classifier).fit(*texts_and_labels, **training).model_, rows)
+        return FoldModel(clone(classifier).fit(*texts_and_labels, **training).model_, held_out)
+
+    parallel = Parallel(n_jobs, prefer="threads", return_as="generator")
+    return parallel(delayed(fit)(*split) for split in splits(texts, labels, n_folds, groups, spans))

@@ -6,8 +6,8 @@ from numpy.typing import ArrayLike
 from sail._core.arrays import Ints
 from sail._core.errors import SailError
 from sail.estimators import SailClassifier
-from sail.evaluation.answers import select
 from sail.evaluation.crossvalidation import cross_validate
+from sail.evaluation.outputs import select
 from sail.evaluation.scores import score
 
 N_FOLDS = 5
@@ -21,7 +21,7 @@ def estimate(
     groups: ArrayLike | None,
     spans: Ints | None,
 ) -> str:
-    """One line. Everything is refitted without the scored rows, selection and lexicon too."""
+    """Return the scores as one line. Every step of training is redone without the scored rows."""
     truth, predicted = [], []
     try:
         for model, rows in cross_validate(classifier, texts, labels, N_FOLDS, groups, spans):
@@ -31,9 +31,4 @@ def estimate(
                 break
     except SailError as error:
         return f"no score. {error}"
-    scores = score(truth, predicted)
-    figures = (
-        "{} {:.1%} ({:.1%} to {:.1%})".format(name, value, *scores.intervals[name])
-        for name, value in scores.measures.items()
-    )
-    return f"{', '.join(figures)}, on {scores.n:,} held-out texts"
+    return repr(score(truth, predicted)).replace(" texts", " held-out texts")

@@ -1,18 +1,25 @@
 """Everything that is measured of a model on one set of labelled texts."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from sail._core.arrays import Bools, Ints
 from sail._core.errors import SailError
 from sail.analysis.shares import Shares, class_shares
-from sail.evaluation.answers import Answers, check_labels
 from sail.evaluation.calibration import Calibration, calibration
+from sail.evaluation.outputs import FoldModel, ModelOutputs
 from sail.evaluation.scores import Difference, Scores, compare, score
+from sail.io.cells import ANSWERS, spelling
+from sail.model import Model
+from sail.text.batch import Texts, as_batch
+from sail.text.marked import Spans
+
+if TYPE_CHECKING:
+    from sail.estimators import SailClassifier
 
 MAX_SLICES = 500
 
@@ -33,10 +40,26 @@ class Comparison(NamedTuple):
         }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Evaluation:
-    answers: Answers
-    labels: Any  # NumPy strings
+    """What `evaluate` measured. Printing it shows the main measures.
+
+    Attributes
+    ----------
+    scores : Scores
+        The measures with their intervals, the confusion matrix and the figures for each class.
+    calibration : Calibration
+        The expected calibration error, the Brier score and the log loss.
+    shares : Shares or None
+        The estimated share of each class.
+    slices : dict of Scores
+        The scores within each slice.
+    comparisons : list of Comparison
+        The scores of each other system, and the model's lead over it.
+    """
+
+    outputs: ModelOutputs
+    labels: NDArray[np.str_]
     scores: Scores
     calibration: Calibration
     shares: Shares | None
@@ -44,10 +67,14 @@ class Evaluation:
     slices: dict[str, Scores]
     comparisons: list[Comparison]
 
+    def __repr__(self) -> str:
+        return "\n".join([repr(self.scores), *self.warnings])
+
     @property
     def warnings(self) -> list[str]:
-        warnings, classes = [], self.answers.classes
-        overlaps = [("the model", self.answers.seen.sum())]
+        """Reasons to read the scores with care."""
+        warnings, classes = [], self.outputs.classes
+        overlaps = [("the model", self.outputs.seen.sum())]
         for name, seen in overlaps + [(other.name, other.seen) for other in self.comparisons]:
             if seen:
                 warnings.append(
@@ -55,7 +82,7 @@ class Evaluation:
                     "which flatters its scores."
                 )
         if absent := [name for name in classes if name not in self.labels]:
-            advice = " --force-choice rules it out." if len(classes) - len(absent) > 1 else ""
+            advice = " `force_choice` rules it out." if len(classes) - len(absent) > 1 else ""
             warnings.append(
                 f"No text is labelled {' or '.join(absent)}: the means leave that out, and "
                 f"predicting it is an error.{advice}"
@@ -63,24 +90,25 @@ class Evaluation:
         return warnings
 
     def errors(self) -> Ints:
-        """The rows that the model got wrong, the most confident first."""
-        wrong = np.flatnonzero(self.answers.predicted != self.labels)
-        return wrong[np.argsort(-self.answers.probabilities[wrong].max(1), kind="stable")]
+        """Return the rows that the model got wrong, the most confident first."""
+        wrong = np.flatnonzero(self.outputs.predicted != self.labels)
+        return wrong[np.argsort(-self.outputs.probabilities[wrong].max(1), kind="stable")]
 
     def class_shares(self) -> dict[str, dict[str, float]]:
-        """Each class's true share, beside the estimate and the count of predicted labels."""
+        """Return each class's true share, its estimate and its share of the predicted labels."""
         if self.shares is None:
             return {}
-        predicted = self.answers.predicted
+        predicted = self.outputs.predicted
         return {
             name: {"true": np.mean(self.labels == name), "counted": np.mean(predicted == name)}
             | {part: of[c] for part, of in self.shares._asdict().items()}
-            for c, name in enumerate(self.answers.classes)
+            for c, name in enumerate(self.outputs.classes)
         }
 
     def to_dict(self) -> dict[str, Any]:
+        """Return what ``sail evaluate --json`` prints."""
         return self.scores.to_dict() | {
-            "seen": int(self.answers.seen.sum()),
+            "seen": int(self.outputs.seen.sum()),
             "calibration": asdict(self.calibration),
             "shares": self.class_shares(),
             "slices": {name: scores.to_dict() for name, scores in self.slices.items()},
@@ -89,48 +117,141 @@ class Evaluation:
 
 
 def evaluate(
-    answers: Answers,
+    model: "Model | SailClassifier",
+    texts: Texts,
     labels: ArrayLike,
     *,
+    spans: Spans = None,
     groups: ArrayLike | None = None,
-    slices: Mapping[str, Bools] | None = None,
-    others: Mapping[str, Answers | ArrayLike] | None = None,
+    slices: Mapping[str, ArrayLike] | None = None,
+    against: Mapping[str, Model | ArrayLike] | None = None,
+    sarcasm: bool = False,
+    force_choice: bool = False,
+    folds: int | None = None,
+    n_jobs: int | None = None,
 ) -> Evaluation:
-    """Score the answers. ``others`` holds other systems' answers or labels, by name."""
-    labels, predicted = np.asarray(labels).astype(str), answers.predicted
+    """Score a model on labelled texts, with 95% intervals.
+
+    Parameters
+    ----------
+    model : Model or SailClassifier
+        A trained model or, with ``folds``, a classifier to train for each fold.
+    texts : list or column of str, of length n_texts
+    labels : array-like of shape (n_texts,)
+    spans : array-like of shape (n_texts, 2), optional
+        For a phrase model, the first character and the end of each text's phrase.
+    groups : array-like of shape (n_texts,), optional
+        The rows of a group are resampled together, and stay in one fold.
+    slices : dict, optional
+        Columns by name. The texts that share a value in a column are also scored apart.
+    against : dict, optional
+        Other systems by name, each a model or its predicted labels, for a paired comparison.
+    sarcasm : bool
+        Score a polarity model's sarcasm output, against labels that say yes or no.
+    force_choice : bool
+        Predict only classes that occur in ``labels``.
+    folds : int, optional
+        Cross-validate with this many folds.
+    n_jobs : int, optional
+        How many folds to train at once. None is one, and -1 is one for each core.
+
+    Returns
+    -------
+    Evaluation
+
+    Examples
+    --------
+    >>> import sail
+    >>> texts = ["what a great match", "so fed up with this printer"]
+    >>> sail.evaluate(sail.load(), texts, ["positive", "negative"]).scores.measures["accuracy"]
+    1.0
+    """
+    strings = as_batch(texts).strings()
+    offsets = None if spans is None else np.asarray(spans)
+    truth = _column(labels, "labels", len(strings)).astype(str)
+    group = None if groups is None else _column(groups, "groups", len(strings))
+    columns = {name: _column(cells, name, len(strings)) for name, cells in (slices or {}).items()}
+    own_slices = _column_slices(columns)
+    if sarcasm:
+        truth = np.array([ANSWERS.get(spelling(label), label) for label in truth.tolist()])
+
+    def outputs_of(models: Sequence[FoldModel]) -> ModelOutputs:
+        by_sarcasm_output = sarcasm and models[0].model.task != "sarcasm"
+        outputs = ModelOutputs.of(models, strings, offsets, by_sarcasm_output).named_for(truth)
+        return outputs.limited_to(truth) if force_choice else outputs
+
+    every_row = np.arange(len(strings))
+    if folds is None:
+        ours = outputs_of([FoldModel(_trained(model), every_row)])
+    else:
+        from sail.estimators import SailClassifier
+        from sail.evaluation.crossvalidation import cross_validate
+
+        if not isinstance(model, SailClassifier) or folds < 2:
+            raise SailError("`folds` must be 2 or more, and needs a SailClassifier to train.")
+        ours = outputs_of(
+            list(cross_validate(model, strings, truth, folds, group, offsets, n_jobs))
+        )
+    others = {
+        name: outputs_of([FoldModel(other, every_row)]) if isinstance(other, Model) else other
+        for name, other in (against or {}).items()
+    }
+    return _evaluation(ours, truth, group, own_slices, others)
+
+
+def _trained(model: object) -> Model:
+    trained = getattr(model, "model_", model)
+    if not isinstance(trained, Model):
+        raise SailError("Give a model from sail.load or a fitted SailClassifier, or set `folds`.")
+    return trained
+
+
+def _column(values: ArrayLike, name: str, n_texts: int) -> NDArray[Any]:
+    column = np.asarray(values)
+    if column.shape != (n_texts,):
+        raise SailError(f"There are {n_texts:,} texts, but {name} has the shape {column.shape}.")
+    return column
+
+
+def _evaluation(
+    outputs: ModelOutputs,
+    labels: NDArray[np.str_],
+    groups: NDArray[Any] | None,
+    slices: dict[str, Bools],
+    others: Mapping[str, ModelOutputs | ArrayLike],
+) -> Evaluation:
+    predicted = outputs.predicted
     scores = score(labels, predicted, groups)
-    check_labels(labels, answers.classes)
-    truth = (labels[:, None] == np.array(answers.classes)).argmax(1)
-    unseen = {"unseen": ~answers.seen} if answers.seen.any() else {}
-    members = {**answers.slices, **unseen, **(slices or {})}
-    members = {name: rows for name, rows in members.items() if rows.any()}
+    class_numbers = (labels[:, None] == np.array(outputs.classes)).argmax(1)
+    unseen = {"unseen": ~outputs.seen} if outputs.seen.any() else {}
+    members = {
+        name: rows for name, rows in (outputs.slices | unseen | slices).items() if rows.any()
+    }
 
     def within(rows: Bools) -> Scores:
-        own_groups = None if groups is None else np.asarray(groups)[rows]
-        return score(labels[rows], predicted[rows], own_groups)
+        return score(labels[rows], predicted[rows], None if groups is None else groups[rows])
 
-    def against(name: str, other: Answers | ArrayLike) -> Comparison:
+    def comparison(name: str, other: ModelOutputs | ArrayLike) -> Comparison:
         seen = 0
-        if isinstance(other, Answers):
-            check_labels(labels, other.classes)
+        if isinstance(other, ModelOutputs):
             seen, other = int(other.seen.sum()), other.predicted
         differences = compare(labels, predicted, other, groups)
         return Comparison(name, score(labels, other, groups), differences, seen)
 
     return Evaluation(
-        answers,
+        outputs,
         labels,
         scores,
-        calibration(truth, answers.probabilities),
-        None if answers.priors is None else class_shares(answers.probabilities, answers.priors),
+        calibration(class_numbers, outputs.probabilities),
+        None if outputs.priors is None else class_shares(outputs.probabilities, outputs.priors),
         members,
         {name: within(rows) for name, rows in members.items()},
-        [against(name, other) for name, other in (others or {}).items()],
+        [comparison(name, other) for name, other in others.items()],
     )
 
 
-def column_slices(columns: Mapping[str, ArrayLike]) -> dict[str, Bools]:
-    """A slice for each value of each column, named as in ``sarcastic=yes``."""
+def _column_slices(columns: Mapping[str, ArrayLike]) -> dict[str, Bools]:
+    """Make a slice for each value of each column, with a name such as ``sarcastic=yes``."""
     slices: dict[str, Bools] = {}
     for name, cells in columns.items():
         cells = np.strings.strip(np.asarray(cells).astype(np.dtypes.StringDType()))

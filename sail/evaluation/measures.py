@@ -35,7 +35,7 @@ def f1(tallies: Floats) -> Floats:
 
 
 def measures(tallies: Floats, classes: Sequence[str]) -> dict[str, Floats]:
-    """Each measure in ``TITLES``; NaN where none of the classes that it averages has a text."""
+    """Compute each measure in ``TITLES``. It is NaN if none of its classes has a text."""
     actual = tallies[..., ACTUAL, :]
 
     def mean(values: Floats, among: Sequence[str] = classes) -> Floats:

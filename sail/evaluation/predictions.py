@@ -18,7 +18,7 @@ from sail.io.sources import Source
 
 PREDICTION = ColumnRole(
     "prediction",
-    "--predictions-column",
+    "`predictions_column`",
     (r"saillabel", r"y?pred(icted|ictions?)?(label|class|sentiment)?"),
 )
 
@@ -26,7 +26,7 @@ PREDICTION = ColumnRole(
 def write_submission(
     path: str | os.PathLike[str], ids: Sequence[str], labels: Sequence[str]
 ) -> None:
-    """SemEval-2014's format for whole tweets: ``NA``, a line number and the label.
+    """Write SemEval-2014's format for whole tweets: ``NA``, a line number and the label.
 
     The test sets of 2014 are parts of one file, and their ids are its line numbers. Where the ids
     number all the rows like that, they are followed.
@@ -45,7 +45,7 @@ def read_predictions(
     task: str = "polarity",
     label_map: str | None = None,
 ) -> list[str]:
-    """The predicted class of each of ``ids``: by id where the file has them all, else in order."""
+    """Read the prediction for each of ``ids``: by id if the file has them all, else in order."""
     table = read_table(Source(path))
     known = {spelling(name): name for name in classes} | (
         ANSWERS if task == "sarcasm" else POLARITIES
@@ -69,13 +69,13 @@ def read_predictions(
     if strange := sorted(set(labels) - set(known.values())):
         raise SailError(
             f"{path} predicts {strange[0][:40]!r} in the column {column}, which is none of "
-            f"{listed(classes)}: see {PREDICTION.option} and --label-map."
+            f"{listed(classes)}: see {PREDICTION.option} and `label_map`."
         )
     return labels
 
 
 def _rows(path: Path, table: pa.Table, ids: Sequence[str]) -> Sequence[int]:
-    """The row of the table for each id."""
+    """Find the row of the table for each id."""
     submission = table.num_columns == 3 and set(table[0].to_pylist()) <= {"NA", None}
     found = as_text(table[1]) if submission else find_ids(table)
     own = [] if found is None else found.to_pylist()

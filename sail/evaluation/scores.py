@@ -19,13 +19,22 @@ RESAMPLES = 2000
 ROUNDS = 20  # resamples are drawn in rounds, to bound the memory when groups are many
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Scores:
+    """The measures of one system on one set of texts, as fractions."""
+
     classes: list[str]
     confusion: Ints  # true class by predicted class
     measures: dict[str, float]  # those that these classes define
     intervals: dict[str, tuple[float, float]]  # 95%
     per_class: dict[str, dict[str, Any]]  # n, precision, recall, f1
+
+    def __repr__(self) -> str:
+        figures = (
+            "{} {:.1%} ({:.1%} to {:.1%})".format(name, value, *self.intervals[name])
+            for name, value in self.measures.items()
+        )
+        return f"{', '.join(figures)}, on {self.n:,} texts"
 
     @property
     def n(self) -> int:
@@ -58,8 +67,22 @@ class Difference(NamedTuple):
 
 
 def score(labels: ArrayLike, predicted: ArrayLike, groups: ArrayLike | None = None) -> Scores:
-    """Every measure with its interval. With ``groups``, whole groups are resampled.
+    """Score any system's labels, with 95% bootstrap intervals.
 
+    Parameters
+    ----------
+    labels, predicted : array-like of shape (n_texts,)
+        The true labels and the system's.
+    groups : array-like of shape (n_texts,), optional
+        The rows of a group are resampled together.
+
+    Returns
+    -------
+    Scores
+        Its ``measures``, ``intervals``, ``per_class`` and ``confusion`` hold the figures.
+
+    Examples
+    --------
     >>> score(["good", "bad", "bad"], ["good", "bad", "good"]).measures["macro_recall"]
     0.75
     """
@@ -86,10 +109,27 @@ def score(labels: ArrayLike, predicted: ArrayLike, groups: ArrayLike | None = No
 def compare(
     labels: ArrayLike, first: ArrayLike, second: ArrayLike, groups: ArrayLike | None = None
 ) -> dict[str, Difference]:
-    """How far ``first`` is ahead of ``second`` in each measure, on the same texts.
+    """Measure how far ``first`` is ahead of ``second`` in each measure, on the same texts.
 
     The interval is a paired bootstrap's. The p-value is from approximate randomisation: how often
     a gap as large arises when the two systems' answers are swapped at random.
+
+    Parameters
+    ----------
+    labels, first, second : array-like of shape (n_texts,)
+        The true labels, and those of the two systems.
+    groups : array-like of shape (n_texts,), optional
+        The rows of a group are resampled and swapped together.
+
+    Returns
+    -------
+    dict of Difference
+        For each measure, the ``difference``, its interval from ``low`` to ``high``, and ``p``.
+
+    Examples
+    --------
+    >>> compare(["a", "b"], ["a", "b"], ["a", "a"])["accuracy"].difference
+    0.5
     """
     classes, codes = _encode(labels, first, second)
     kinds, counts = _kinds(codes, len(classes), groups)
@@ -107,7 +147,7 @@ def compare(
 
 
 def _encode(*columns: ArrayLike) -> tuple[list[str], Ints]:
-    """The classes, and a row of class numbers for each column of labels."""
+    """Return the classes, and a row of class numbers for each column of labels."""
     names = [np.asarray(column).astype(str) for column in columns]
     sizes = [column.size for column in names]
     if len(set(sizes)) > 1:
@@ -119,7 +159,7 @@ def _encode(*columns: ArrayLike) -> tuple[list[str], Ints]:
 
 
 def _kinds(codes: Ints, n_classes: int, groups: ArrayLike | None) -> tuple[Floats, Ints]:
-    """Each kind of text or group as tallies (kinds, systems, 3, classes), and its count."""
+    """Return the tallies (kinds, systems, 3, classes) of each kind of row, and its count."""
     if groups is None:
         shape = (n_classes,) * len(codes)
         cells, counts = np.unique(np.ravel_multi_index(tuple(codes), shape), return_counts=True)

@@ -23,7 +23,19 @@ TITLES = {
 
 
 def inspection(model: "Model") -> dict[str, Any]:
-    """Ready for ``json.dumps``."""
+    """Describe a model: its card, its selected features and its trees.
+
+    Returns
+    -------
+    dict
+        What ``sail inspect --json`` prints.
+
+    Examples
+    --------
+    >>> import sail
+    >>> sail.inspection(sail.load())["task"]
+    'polarity'
+    """
     fields = ("name", *TITLES, "normalised")
     features = [{field: getattr(each, field) for field in fields} for each in model.features]
     names = [each.name for each in model.features]
@@ -74,7 +86,7 @@ def _branches(tree: dict[str, Any], indent: str) -> Iterator[str]:
 
 
 def _lines(value: Any) -> list[str]:
-    """A card's entry, on one line where it is short."""
+    """Format an entry of the card, on one line if it is short."""
     if isinstance(value, dict):
         items = [f"{key}: {'; '.join(_lines(item))}" for key, item in value.items()]
     elif isinstance(value, list):

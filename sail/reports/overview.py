@@ -32,7 +32,7 @@ def write_overview(
     groups: Groups,
     explained: list[Explanation],
 ) -> None:
-    """The class shares, over time and in the largest groups, and what drives each class."""
+    """Write the class shares, over time and in the largest groups, and what drives each class."""
     write_page(
         path,
         "overview.html",

@@ -14,10 +14,10 @@ ERRORS = 100
 def write_evaluations(
     evaluations: Sequence[tuple[str, Evaluation]], path: str | os.PathLike[str], title: str
 ) -> None:
-    """A section for each named evaluation, with its most confident errors explained."""
+    """Write a section for each named evaluation, with its most confident errors explained."""
     sections = []
     for name, evaluation in evaluations:
         rows = evaluation.errors()[:ERRORS]
-        errors = list(zip(rows, evaluation.answers.explain(rows), strict=True))
+        errors = list(zip(rows, evaluation.outputs.explain(rows), strict=True))
         sections.append((name, evaluation, errors))
     write_page(path, "report.html", title=title, sections=sections, titles=TITLES, show=tables)

@@ -84,7 +84,7 @@ class Settings:
         if recipe.published and resources is None:
             raise SailError("The paper recipe needs `resources`: a folder of lexica and corpora.")
         if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
-            raise SailError(f"`n_jobs` is a number of jobs, or -1 for all cores, not {n_jobs!r}.")
+            raise SailError(f"n_jobs is a number of jobs, or -1 for all cores, not {n_jobs!r}.")
         if isinstance(lexica, str | os.PathLike | Lexicon):
             lexica = [lexica]
         if isinstance(without, str):

@@ -43,7 +43,7 @@ def test_a_label_map_reads_codes_and_leaves_names_alone(tmp_path):
     [
         ("label\npositive\nnegative\n", "2 predictions for 3"),
         ("id,label\n7,pos\n8,neg\n9,neu\n", "other ids"),
-        ("label,vader\npos,pos\nneg,pos\nneu,neg\n", "--predictions-column"),
+        ("label,vader\npos,pos\nneg,pos\nneu,neg\n", "`predictions_column`"),
         ("label\npositive\nmixed\nneutral\n", "'mixed'"),
         ("label\n0\n1\n2\n", "--label-map"),
     ],

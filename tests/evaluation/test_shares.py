@@ -32,9 +32,26 @@ def test_prior_adjustment_finds_shares_that_counting_misses(priors):
     assert np.mean(probabilities.argmax(1) == 0) > 0.16
 
 
-def test_intervals_cover_the_truth_as_often_as_they_say():
-    found = [class_shares(drawn(UNEVEN, 400, seed), EQUAL, 1) for seed in range(150)]
-    assert 0.92 < np.mean([(each.low < UNEVEN) & (each.high > UNEVEN) for each in found]) < 0.98
+def coverage(shares, target, *sharpness):
+    found = [class_shares(drawn(shares, 400, seed), EQUAL, *sharpness) for seed in range(150)]
+    return np.mean([(each.low < target) & (each.high > target) for each in found])
+
+
+@pytest.mark.parametrize("shares", [EQUAL, UNEVEN])
+def test_the_default_interval_covers_the_sampling_error(shares):
+    """Its target is what endless texts would give, since it does not allow for any bias."""
+    endless = class_shares(drawn(shares, 100_000, seed=999), EQUAL).share
+    assert 0.92 < coverage(shares, endless) < 0.98
+
+
+def test_the_default_interval_covers_the_truth_only_for_even_shares():
+    """Sharpening moves the estimate towards counting, which is biased for uneven shares."""
+    assert 0.92 < coverage(EQUAL, EQUAL) < 0.98
+    assert coverage(UNEVEN, UNEVEN) < 0.5
+
+
+def test_without_sharpening_the_interval_covers_the_truth():
+    assert 0.92 < coverage(UNEVEN, UNEVEN, 1) < 0.98
 
 
 def test_certain_labels_give_the_binomial_interval():

@@ -72,10 +72,10 @@ def _centre(ratings: Floats, neutral: float | None) -> float:
     if neutral is None and not low < 0 < high:
         raise SailError(
             f"The seeds run from {low:g} to {high:g}: add some on the other side of zero, or say "
-            "with --neutral which rating is neutral."
+            "with `neutral` which rating is neutral."
         )
     if neutral is not None and (not np.isfinite(neutral) or low == neutral == high):
-        raise SailError(f"--neutral must be a number that some seed differs from, not {neutral}.")
+        raise SailError(f"`neutral` must be a number that some seed differs from, not {neutral}.")
     return neutral or 0.0
 
 
