@@ -13,7 +13,7 @@ from sail.scorers.base import Rating, Scorer
 from sail.scorers.characters import CharacterScorer
 from sail.scorers.network import ContextLexicon
 from sail.scorers.ngrams import NgramScorer
-from sail.scorers.overrides import Overrides
+from sail.scorers.overrides import Overrides, for_any_name
 from sail.scorers.strength import StrengthScorer
 from sail.scorers.table import TableScorer
 from sail.text.batch import Batch
@@ -125,6 +125,7 @@ class TokenScorer:
             "valence": self.valence,
             "tags": self.tags,
             "words": list(self.overrides.words.items()) if self.overrides else [],
+            "exact names": True,
         }
 
     @classmethod
@@ -134,4 +135,7 @@ class TokenScorer:
         whole = cls(Language.unpack(packed["language"]), scorers, valence, bool(packed["tags"]))
         if valence not in whole.ratings:
             raise ValueError("the valence is missing")
-        return whole.with_words(dict(packed["words"]))
+        words = dict(packed["words"])
+        if not packed.get("exact names"):
+            words = {for_any_name(term): valence for term, valence in words.items()}
+        return whole.with_words(words)

@@ -22,6 +22,7 @@ from sail.strength.table import build_table, valences_of
 from sail.strength.trace import Trace, build_traces
 from sail.strength.words import Words
 from sail.text.batch import Batch, Texts, as_batch
+from sail.text.names import is_name, with_spelled_keys
 from sail.text.tokenizer import scan
 from sail.text.tokens import Tokens
 
@@ -38,6 +39,7 @@ class StrengthModel:
         self.terms = [term for name in RATED for term in getattr(lists, name)]
         self.settings = rules.settings()
         self._table = build_table(lists, rules)
+        self._lists_names = is_name(scan(as_batch([*lists.terms, *lists.idioms]))).any()
 
     @classmethod
     def open(cls, folder: str | os.PathLike[str] | None, rules: Rules) -> "StrengthModel":
@@ -90,6 +92,8 @@ class StrengthModel:
         }
 
     def look_up(self, tokens: Tokens) -> Words:
+        if self._lists_names:
+            tokens = with_spelled_keys(tokens)
         return look_up(tokens, self._table, self.settings)
 
     def _rate(self, tokens: Tokens) -> tuple[Words, Floats]:

@@ -24,6 +24,7 @@ from sail.strength.words import ENTRY, Role
 from sail.text.batch import as_batch
 from sail.text.elongation import respelled
 from sail.text.keys import MISSING, build_index, build_sieve, pairs, rows_of
+from sail.text.names import is_name, with_spelled_keys
 from sail.text.tokenizer import scan
 from sail.text.tokens import Tokens
 
@@ -57,7 +58,8 @@ def build_table(lists: WordLists, rules: Rules) -> Table:
 
 
 def _tokens(texts: Collection[str]) -> Tokens:
-    return scan(as_batch(list(texts)))
+    tokens = scan(as_batch(list(texts)))
+    return with_spelled_keys(tokens) if is_name(tokens).any() else tokens
 
 
 def _entries(keys: Keys, terms: object = MISSING, role: object = 0, boosts: object = 0) -> Records:

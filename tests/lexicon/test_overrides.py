@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import sail
+from sail.strength.model import StrengthModel
 
 
 @pytest.fixture(scope="module")
@@ -52,3 +53,32 @@ def test_words_are_saved_and_explained_as_typed(corrected, tmp_path):
 def test_a_wrong_entry_is_refused(model, words):
     with pytest.raises(sail.SailError):
         model.with_words(words)
+
+
+@pytest.mark.parametrize(
+    ("term", "other"),
+    [("@Shop", "@shops"), ("https://shop.test/a", "https://shop.test/b"), ("ask @shop", "ask @bo")],
+)
+def test_a_mention_or_link_overrides_only_itself(model, term, other):
+    texts = [f"{name} see you at noon" for name in (term.lower(), other)]
+    changed = model.with_words({term: -4}).predict_proba(texts)
+    assert changed[0, 0] > 0.5
+    np.testing.assert_array_equal(changed[1], model.predict_proba(texts)[1])
+
+
+def test_the_placeholder_stands_for_every_other_mention(model):
+    texts = ["@ann see you at noon", "@shop see you at noon"]
+    labels = model.with_words({"@user": -4, "@shop": 4}).predict(texts)
+    assert labels.tolist() == ["negative", "positive"]
+
+
+def test_a_model_saved_when_one_mention_stood_for_all_gives_what_it_gave(model):
+    packed = model.with_words({"@shop": -4}).pack()
+    assert sail.Model.unpack(packed).predict(["@ann see you at noon"])[0] == "neutral"
+    del packed["rater"]["exact names"]
+    assert sail.Model.unpack(packed).predict(["@ann see you at noon"])[0] == "negative"
+
+
+def test_a_mention_overrides_only_itself_in_sentistrength_too():
+    model = StrengthModel.bundled().with_words({"@shop": -4})
+    assert model.predict(["@ann at noon", "@Shop at noon"]).tolist() == [[1, -1], [1, -5]]
