@@ -43,7 +43,9 @@ if TYPE_CHECKING:
     from sail.text.preprocess import split_hashtag as split_hashtag
     from sail.text.tokenizer import tokenize as tokenize
     from sail.training.folds import folds as folds
-    from sail.workflows import evaluate_files as evaluate_files
+    from sail.workflows.classify import classify_files as classify_files
+    from sail.workflows.classify import classify_frame as classify_frame
+    from sail.workflows.evaluate import evaluate_files as evaluate_files
 else:
     _MODULES = {
         "Corpus": "sail.lexicon.build.corpus",
@@ -61,12 +63,14 @@ else:
         "SentiStrength": "sail.strength.scorer",
         "ablate": "sail.evaluation.ablation",
         "class_shares": "sail.analysis.shares",
+        "classify_files": "sail.workflows.classify",
+        "classify_frame": "sail.workflows.classify",
         "colours": "sail.model.explanation.colours",
         "compare": "sail.evaluation.scores",
         "domain_lexicon": "sail.lexicon.build.domain",
         "drivers": "sail.analysis.drivers",
         "evaluate": "sail.evaluation.evaluation",
-        "evaluate_files": "sail.workflows",
+        "evaluate_files": "sail.workflows.evaluate",
         "folds": "sail.training.folds",
         "inspection": "sail.reports.inspection",
         "load": "sail.model",

@@ -1,4 +1,4 @@
-"""Classifying on a Dask cluster."""
+"""Spreading files over a Dask cluster."""
 
 import warnings
 from collections.abc import Callable
@@ -8,42 +8,19 @@ from typing import Any
 from sail._core.errors import SailError
 from sail.batch.job import Job
 from sail.batch.parts import Part
-from sail.batch.stream import make
-from sail.io.columns import TEXT, choose
+from sail.batch.stream import Stream
 
 _CONNECT_SECONDS = 10
 
 
-def classify_frame(frame: Any, text_column: str | None = None, model: Any = None) -> Any:
-    """A Dask DataFrame with sail's columns added, lazily. By default the bundled model adds them.
-
-    >>> classify_frame(dask.dataframe.read_parquet("tweets/")).to_parquet("labelled/")
-    """
-    import dask
-
-    from sail.model import load
-
-    model = model or load()
-    name = choose([str(name) for name in frame.columns], TEXT, text_column, "The DataFrame")
-    column = next(column for column in frame.columns if str(column) == name)
-    meta = _with_columns(frame._meta_nonempty, column, model).iloc[:0]
-    # As a task of its own, the model travels to each worker once and not with each partition.
-    shared = dask.delayed(model, name=f"sail-model-{model.digest}", traverse=False)
-    return frame.map_partitions(_with_columns, column, shared, meta=meta)
-
-
-def _with_columns(partition: Any, column: Any, model: Any) -> Any:
-    return partition.assign(**model.columns(partition[column]))
-
-
-def spread(address: str, job: Job, parts: list[Part], advance: Callable[[float], None]) -> None:
+def spread(address: str, advance: Callable[[float], None], job: Job, parts: list[Part]) -> None:
     """Have the workers make the parts. They must see the files under the same paths."""
     try:
         from distributed import Client, KilledWorker, as_completed
     except ImportError:
-        raise SailError("--scheduler needs Dask: pip install 'sail-sentiment[dask]'") from None
+        raise SailError("`scheduler` needs Dask: pip install 'sail-sentiment[dask]'") from None
     if not all(part.recipe for part in parts):
-        raise SailError("--scheduler spreads files over workers, and cannot read a pipe.")
+        raise SailError("`scheduler` spreads files over workers, and cannot read a pipe.")
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -75,7 +52,7 @@ class _Errand:
     def make(self, job: "_Errand") -> None:
         # A refused file stays undone. The client then tries it, and tells the user why.
         with suppress(SailError):
-            make(job.value, [self.value])
+            Stream(job.value).make([self.value])
 
 
 def _absolute(part: Part) -> Part:

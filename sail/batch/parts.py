@@ -5,12 +5,12 @@ import json
 import os
 from collections import Counter
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sail._core.atomic import replacing
+from sail._core.errors import SailError
+from sail.io.ownership import is_empty, kind_of
+from sail.io.rows import ReadLog
 from sail.io.sources import STDIN, Source, plain_name
-
-Notes = list[tuple[int, str]]
 
 
 class Part(NamedTuple):
@@ -19,19 +19,44 @@ class Part(NamedTuple):
     format: str
     recipe: str | None  # a digest of the input and the settings; None for a pipe
 
-    def stamp(self, notes: Notes) -> None:
-        with replacing(stamp_of(self.path)) as file:
-            file.write(json.dumps({"made": self._made(), "notes": notes}).encode())
+    def stamp(self, log: ReadLog | None = None) -> None:
+        """Record the input and, with its log, that the result is finished."""
+        stamp: dict[str, object] = {"input": self._input()}
+        if log:
+            stamp |= {"made": self._made(), "log": [log.kept, log.unlabelled, log.notes]}
+        stamp_of(self.path).write_text(json.dumps(stamp))
 
-    def done(self) -> Notes | None:
+    def done(self) -> ReadLog | None:
         """What was said of the input, if its result is there, untouched and up to date."""
         try:
-            stamp = json.loads(stamp_of(self.path).read_bytes())
-            if self.recipe and stamp["made"] == self._made():
-                return [(int(level), str(note)) for level, note in stamp["notes"]]
+            if self.recipe and (stamp := self._stamp())["made"] == self._made():
+                kept, unlabelled, notes = stamp["log"]
+                notes = [(int(level), str(note)) for level, note in notes]
+                return ReadLog(str(self.source), kept, unlabelled=Counter(unlabelled), notes=notes)
         except (OSError, ValueError, LookupError, TypeError):
             pass
         return None
+
+    def check_replaceable(self) -> None:
+        """A result replaces only an earlier result of the same input."""
+        if is_empty(self.path) or self.done():
+            return
+        is_ours = kind_of(Source(self.path)) == "result"
+        if not (is_ours and self.recipe and self._stamp().get("input") == self._input()):
+            what = f"the result of another input than {self.source}" if is_ours else "not a result"
+            raise SailError(
+                f"{self.path} exists, and is {what}: choose another folder, "
+                "or replace it with `force=True`."
+            )
+
+    def _stamp(self) -> dict[str, Any]:
+        try:
+            return dict(json.loads(stamp_of(self.path).read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return {}
+
+    def _input(self) -> list[str | None]:
+        return [str(self.source.path.resolve()), self.source.member]
 
     def _made(self) -> list[object]:
         result = self.path.stat()

@@ -15,13 +15,13 @@ class Pipeline:
         self._pending: deque[Future[None]] = deque()
         self._warm = self.stopped = False
 
-    def put(self, rows: Posts, write: Callable[[Posts], None]) -> None:
+    def put(self, posts: Posts, write: Callable[[Posts], None]) -> None:
         if self._warm and self._threads > 1:
-            scored = self._scorers.submit(self._score, rows)
+            scored = self._scorers.submit(self._score, posts)
             self.then(lambda: write(scored.result()))
         else:  # the first batch may compile, which Ctrl-C can interrupt only on the main thread
             self.drain()
-            write(self._score(rows))
+            write(self._score(posts))
             self._warm = True
 
     def then(self, action: Callable[[], None]) -> None:

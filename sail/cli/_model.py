@@ -1,5 +1,6 @@
 """From ``--model``, ``--words`` and ``--priors`` to a model."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,12 +17,19 @@ def load_model(
 
     model = load(path, task=str(task))
     if words:
-        from sail.lexicon.terms import read_scores
+        from sail.lexicon.readers import read_words
 
-        model = model.with_words(read_scores(words, within=(-4, 4)))
+        model = model.with_words(read_words(words))
     if priors:
         model = model.with_priors(_shares(priors))
     return model
+
+
+def check_not_replaced(outputs: Sequence[str | Path | None], inputs: Sequence[Path | None]) -> None:
+    """The library sees a model and its words, but not the files that they came from."""
+    from sail.io.ownership import check_not_input
+
+    check_not_input(map(Path, filter(None, outputs)), filter(None, inputs))
 
 
 def _shares(priors: str) -> dict[str, float]:

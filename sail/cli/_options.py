@@ -66,7 +66,17 @@ GroupColumnOption = Annotated[
 ]
 EncodingOption = Annotated[
     str | None,
-    Option("--encoding", metavar="NAME", help="The files' encoding. Default: detected."),
+    Option("--encoding", metavar="NAME", help="The files' encoding. Default: UTF-8 or cp1252."),
+]
+HeaderOption = Annotated[
+    int | None,
+    Option("--header", metavar="LINE", min=0, help="The header's line, or 0 if there is none."),
+]
+ForceOption = Annotated[
+    bool, Option("--force", help="Replace files that are not sail's own earlier output.")
+]
+ExactOption = Annotated[
+    bool, Option("--exact", help="Write CSV without the apostrophe that guards a formula.")
 ]
 TaskOption = Annotated[
     Task,
@@ -77,7 +87,8 @@ LabelMapOption = Annotated[
     Option(
         "--label-map",
         metavar="MAP",
-        help="Classes for codes and ranges: '0=no,1..3=yes'. * is anything else; 'x=' drops x.",
+        help="Classes for codes and ranges: '0=no,1..3=yes'. * is anything else; 'x=' drops x; "
+        "'keep' keeps numbers as classes.",
     ),
 ]
 StripCuesOption = Annotated[
@@ -106,7 +117,7 @@ SchedulerOption = Annotated[
     Option("--scheduler", metavar="ADDRESS", help="Spread the files over this Dask cluster."),
 ]
 DropRetweetsOption = Annotated[
-    bool, Option("--drop-retweets", help="Leave out retweets and boosts.")
+    bool, Option("--drop-retweets", help="Leave out retweets and reposts.")
 ]
 LanguageOption = Annotated[
     str | None,

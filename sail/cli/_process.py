@@ -66,7 +66,7 @@ def running() -> Iterator[None]:
         sys.exit(done.code or INCOMPLETE * notes.incomplete)
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
-    except (SailError, OSError) as error:
+    except (SailError, OSError, MemoryError, ModuleNotFoundError) as error:
         if not isinstance(error, BrokenPipeError):
             log.error(_one_line(error))
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would flush, and fail, again
@@ -74,6 +74,12 @@ def running() -> Iterator[None]:
 
 
 def _one_line(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "Out of memory: give sail more, or use fewer `jobs` or a smaller input."
+    if isinstance(error, ModuleNotFoundError):
+        package = (error.name or "").partition(".")[0]
+        where = "; it has wheels for Python 3.13 and earlier" if package == "gensim" else ""
+        return f"This command needs {package}: pip install {package}{where}."
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
     return str(error)

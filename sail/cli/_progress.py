@@ -1,8 +1,10 @@
 """Progress bars, on standard error and only on a terminal."""
 
+import logging
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
 
 
 @contextmanager
@@ -28,3 +30,15 @@ def progress(
     ) as bar:
         task = bar.add_task(description, total=total)
         yield lambda steps: bar.advance(task, steps)
+
+
+def stream_progress(
+    files: list[Path] | None, texts: list[str] | None, output: str | None, scheduler: str | None
+) -> AbstractContextManager[Callable[[float], None]]:
+    """A bar for a run over files, unless the user is typing or the results fill the terminal."""
+    from_stdin = not texts and (not files or Path("-") in files)
+    typed = from_stdin and sys.stdin is not None and sys.stdin.isatty()
+    if typed:
+        logging.getLogger("sail").info("Type one text a line. Ctrl-D ends.")
+    on_screen = output in (None, "-") and sys.stdout.isatty()
+    return progress("Files" if scheduler else "Posts", hidden=typed or on_screen or bool(texts))

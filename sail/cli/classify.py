@@ -1,15 +1,14 @@
 """``sail classify``."""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from sail._core.errors import SailError
 from sail.cli import _options as shared
-from sail.cli._model import load_model
+from sail.cli._model import check_not_replaced, load_model
 from sail.cli._options import Task
+from sail.cli._progress import stream_progress
 
 
 def classify(
@@ -18,10 +17,16 @@ def classify(
     model: shared.ModelOption = None,
     output: shared.OutputOption = None,
     format: shared.FormatOption = None,
+    exact: shared.ExactOption = False,
+    force: shared.ForceOption = False,
     text_column: shared.TextColumnOption = None,
     encoding: shared.EncodingOption = None,
+    header: shared.HeaderOption = None,
     drop_retweets: shared.DropRetweetsOption = False,
     language: shared.LanguageOption = None,
+    any_language: Annotated[
+        bool, Option("--any-language", help="Also label the posts that are not English.")
+    ] = False,
     task: shared.TaskOption = Task.polarity,
     words: shared.WordsOption = None,
     priors: shared.PriorsOption = None,
@@ -41,6 +46,9 @@ def classify(
     date_format: Annotated[
         str | None, Option(metavar="FORMAT", help="The form of unusual dates: '%d/%m/%Y'.")
     ] = None,
+    timezone: Annotated[
+        str | None, Option(metavar="ZONE", help="Where days begin: Europe/London. Default: UTC.")
+    ] = None,
     report: Annotated[
         Path | None, Option(metavar="PAGE", help="Also write an HTML page that sums the posts up.")
     ] = None,
@@ -48,32 +56,33 @@ def classify(
     scheduler: shared.SchedulerOption = None,
 ) -> None:
     """Label each post, and add the probability of each class."""
-    from sail.cli._stream import run
-    from sail.io.rows import ReadOptions
+    from sail.workflows.classify import classify_files
 
-    if by and not (shares or report):
-        raise SailError("--by groups the table of --shares FILE: add that option.")
+    check_not_replaced([output, shares, report], [model, words])
     loaded = load_model(model, task, words, priors)
-    overview = None
-    if shares or report:
-        from sail.cli._summary import Overview
-
-        overview = Overview(loaded, shares, report, by, date_column, date_format)
-    run(
-        partial(loaded.columns, top_words=top_words),
-        (loaded, top_words),
-        files,
-        text,
-        output,
-        format,
-        jobs,
-        scheduler,
-        ReadOptions(
-            text_column, encoding, drop_retweets, language, phrases=loaded.task == "phrase"
-        ),
-        watch=overview.add if overview else None,
-        also_written=[path for path in (shares, report) if path],
-        also_read=[path for path in (model, words) if path],
-    )
-    if overview:
-        overview.save(", ".join(path.name for path in (files or [])[:3]) or "Posts")
+    with stream_progress(files, text, output, scheduler) as advance:
+        classify_files(
+            files or (),
+            output,
+            model=loaded,
+            texts=text or (),
+            format=format and str(format),
+            exact=exact,
+            force=force,
+            text_column=text_column,
+            encoding=encoding,
+            header=header,
+            drop_retweets=drop_retweets,
+            language=language,
+            any_language=any_language,
+            top_words=top_words,
+            shares=shares,
+            report=report,
+            by=by,
+            date_column=date_column,
+            date_format=date_format,
+            timezone=timezone,
+            n_jobs=jobs,
+            scheduler=scheduler,
+            progress=advance,
+        )

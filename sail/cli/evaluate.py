@@ -8,11 +8,13 @@ from typing import Annotated, Any
 from typer import Option
 
 from sail._core.errors import SailError
-from sail.cli._model import load_model
+from sail.cli._model import check_not_replaced, load_model
 from sail.cli._options import (
     EncodingOption,
     Files,
+    ForceOption,
     GroupColumnOption,
+    HeaderOption,
     JsonOption,
     LabelColumnOption,
     LabelMapOption,
@@ -92,26 +94,26 @@ def evaluate(
     label_map: LabelMapOption = None,
     strip_cues: StripCuesOption = False,
     encoding: EncodingOption = None,
+    header: HeaderOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Score a model on labelled files, with 95% intervals."""
-    from sail.io.output import check_not_input
     from sail.model.explanation.terminal import show
     from sail.reports.tables import evaluation_tables
-    from sail.workflows import evaluate_files
+    from sail.workflows.evaluate import evaluate_files
 
     if folds and (model or priors):
         raise SailError("--folds trains its own models: leave out --model and --priors.")
     if not folds and (recipe != RecipeName.default or resources or lexica):
         raise SailError("--recipe, --resources and --lexicon are for training: add --folds.")
-    outputs = [path for path in (report, submission) if path]
-    check_not_input(outputs, [path for path in (model, against, words) if path])
+    check_not_replaced([report, submission], [model, against, words])
 
     scored: Any
     if folds:
         from sail.estimators import SailClassifier
-        from sail.lexicon.terms import read_scores
+        from sail.lexicon.readers import read_words
 
-        terms = read_scores(words, within=(-4, 4)) if words else None
+        terms = read_words(words) if words else None
         scored = SailClassifier(
             str(recipe), resources=resources, task=str(task), lexica=lexica or (), words=terms
         )
@@ -142,6 +144,8 @@ def evaluate(
             label_column=label_column,
             group_column=group_column,
             encoding=encoding,
+            header=header,
+            force=force,
             label_map=label_map,
             strip_cues=strip_cues,
         )

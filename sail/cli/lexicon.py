@@ -8,9 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from sail._core.atomic import check_writable
-from sail._core.errors import SailError
-from sail.cli._options import EncodingOption, Files, LabelColumnOption, TextColumnOption
+from sail.cli._options import (
+    EncodingOption,
+    Files,
+    ForceOption,
+    LabelColumnOption,
+    TextColumnOption,
+)
 from sail.cli._progress import progress
 
 if TYPE_CHECKING:
@@ -45,12 +49,13 @@ def expand(
     ] = None,
     text_column: TextColumnOption = None,
     encoding: EncodingOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Make a lexicon for your domain from a few dozen seeds and a few thousand texts."""
     from sail.lexicon.build.domain import domain_lexicon
     from sail.lexicon.readers import read_lexicon
 
-    _check(output, [*files, seeds])
+    _check(output, [*files, seeds], force)
     rated = read_lexicon(seeds)
     _write(domain_lexicon(_corpus(files, text_column, encoding), rated, neutral), output)
 
@@ -82,40 +87,30 @@ def emotiword(
     text_column: TextColumnOption = None,
     label_column: LabelColumnOption = None,
     encoding: EncodingOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Expand hundreds of rated words over a large corpus, by the paper's method."""
-    from sail.io.labelled import read_labelled
-    from sail.lexicon.build import adaptation
-    from sail.lexicon.build import emotiword as method
-    from sail.lexicon.build.corpus import Corpus
-    from sail.lexicon.build.definitions import read_wordnet, with_definitions
-    from sail.lexicon.build.vectors import train_vectors
     from sail.lexicon.readers import read_lexicon
+    from sail.workflows.lexicon import emotiword_from_files
 
-    if keywords and not adapt:
-        raise SailError("--keywords needs labelled texts: give them with --adapt.")
-    _check(output, [*files, seeds, *(adapt or [])])
-    rated = read_lexicon(seeds)
-    definitions = read_wordnet(wordnet) if wordnet else None
-    corpus = _corpus(files, text_column, encoding)
-    if adapt and keywords:
-        data = read_labelled(
-            adapt, text_column=text_column, label_column=label_column, encoding=encoding
+    _check(output, [*files, seeds, *(adapt or [])], force)
+    with progress("Building"):
+        lexicon = emotiword_from_files(
+            files,
+            read_lexicon(seeds),
+            wordnet=wordnet,
+            adapt=adapt or (),
+            keywords=keywords,
+            folds=folds,
+            n_seeds=n_seeds,
+            size=size,
+            min_count=min_count,
+            bigrams=bigrams,
+            text_column=text_column,
+            label_column=label_column,
+            encoding=encoding,
         )
-        corpus = adaptation.adapted(corpus, Corpus.of(data.texts), data.labels.tolist())
-    elif adapt:
-        corpus = adaptation.adapted(corpus, _corpus(adapt, text_column, encoding))
-    with progress("Training vectors"):
-        vectors = train_vectors(corpus, size, min_count, bigrams)
-        if definitions:
-            vectors = with_definitions(vectors, definitions)
-    _write(method.expand(rated, vectors, n_seeds=n_seeds), output)
-    if folds:
-        try:
-            for name, r in method.cross_validate(rated, vectors, folds, n_seeds).items():
-                _log.info(f"{name}: r = {r:.3f} with held-out words, in {folds} folds.")
-        except SailError as error:
-            _log.warning(f"Not cross-validated: {error}")
+    _write(lexicon, output)
 
 
 @app.command()
@@ -134,11 +129,12 @@ def pmi(
     bigrams: BigramsOption = 30_000,
     text_column: TextColumnOption = None,
     encoding: EncodingOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Rate terms by the emoji, emoticons or hashtags of the texts that they are in."""
     from sail.lexicon.build.pmi import pmi_lexicon
 
-    _check(output, files)
+    _check(output, files, force)
     corpus = _corpus(files, text_column, encoding)
     _write(pmi_lexicon(corpus, positive, negative, min_count, bigrams), output)
 
@@ -153,28 +149,34 @@ def convert(
     by_tag: Annotated[
         bool, Option("--by-tag", help="Keep SentiWordNet's parts of speech apart.")
     ] = False,
+    score_column: Annotated[
+        str | None, Option(metavar="COLUMN", help="The column of scores: a name, or a number.")
+    ] = None,
     encoding: EncodingOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Write any lexicon as sail's table, to read or edit it."""
     from sail.lexicon.readers import read_lexicon
 
-    _check(output, [source])
-    _write(read_lexicon(source, by_tag=by_tag, encoding=encoding), output)
+    _check(output, [source], force)
+    _write(
+        read_lexicon(source, by_tag=by_tag, encoding=encoding, score_column=score_column), output
+    )
 
 
-def _check(output: Path | None, inputs: Iterable[Path]) -> None:
+def _check(output: Path | None, inputs: Iterable[Path], force: bool) -> None:
     """Refuse now what would fail, or do harm, after the work."""
+    from sail.io.ownership import check_output
+    from sail.io.rows import ReadLog
     from sail.io.sources import find_sources
     from sail.lexicon.tsv import separator_for
 
     if output is None or str(output) == "-":
         return
     separator_for(output)
-    check_writable(output)
-    if output.exists():
-        files = [path for path in inputs if not str(path).lower().startswith(("nltk:", "bundled:"))]
-        if any(s.path.exists() and output.samefile(s.path) for s in find_sources(files)):
-            raise SailError(f"{output} is an input: give another name to -o.")
+    files = [path for path in inputs if not str(path).lower().startswith(("nltk:", "bundled:"))]
+    sources = find_sources(files, ReadLog("", quiet=True))
+    check_output(output, "lexicon", force, [source.path for source in sources])
 
 
 def _corpus(files: list[Path], text_column: str | None, encoding: str | None) -> "Corpus":
@@ -186,10 +188,11 @@ def _corpus(files: list[Path], text_column: str | None, encoding: str | None) ->
 
 
 def _write(lexicon: "Lexicon", output: Path | None) -> None:
+    from sail.io.output import safe_on_terminal
     from sail.lexicon.tsv import as_table, write_lexicon
 
     if output is None or str(output) == "-":
-        sys.stdout.buffer.write(as_table(lexicon).encode())
+        safe_on_terminal(sys.stdout.buffer).write(as_table(lexicon).encode())
     else:
         write_lexicon(lexicon, output)
         _log.info(f"Wrote {len(lexicon.terms):,} entries to {output}.")

@@ -1,12 +1,13 @@
 """``sail strength``."""
 
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from sail.cli import _options as shared
+from sail.cli._model import check_not_replaced
+from sail.cli._progress import stream_progress
 
 if TYPE_CHECKING:
     from sail.strength.model import StrengthModel
@@ -28,15 +29,14 @@ def load_lists(
     data: Path | None, preset: str, changes: list[str] | None, words: Path | None
 ) -> "StrengthModel":
     from sail.strength import rules
-    from sail.strength.lists import MAX_VALENCE
     from sail.strength.model import StrengthModel
 
     model = StrengthModel.open(data, rules.preset(preset).changed(rules.parse(changes or [])))
     if words is None:
         return model
-    from sail.lexicon.terms import read_scores
+    from sail.lexicon.readers import read_words
 
-    return model.with_words(read_scores(words, within=(-MAX_VALENCE, MAX_VALENCE)))
+    return model.with_words(read_words(words))
 
 
 def strength(
@@ -45,6 +45,8 @@ def strength(
     data: DataOption = None,
     output: shared.OutputOption = None,
     format: shared.FormatOption = None,
+    exact: shared.ExactOption = False,
+    force: shared.ForceOption = False,
     preset: PresetOption = "default",
     rule: RuleOption = None,
     words: shared.WordsOption = None,
@@ -54,27 +56,31 @@ def strength(
     trace: Annotated[bool, Option("--trace", help="Add what each word and rule did.")] = False,
     text_column: shared.TextColumnOption = None,
     encoding: shared.EncodingOption = None,
+    header: shared.HeaderOption = None,
     drop_retweets: shared.DropRetweetsOption = False,
     language: shared.LanguageOption = None,
     jobs: shared.JobsOption = None,
     scheduler: shared.SchedulerOption = None,
 ) -> None:
     """Rate how positive (1 to 5) and how negative (-1 to -5) each post is."""
-    from sail.cli._stream import run
+    from sail.batch.run import run
     from sail.io.rows import ReadOptions
+    from sail.workflows.strength import strength_job
 
     model = load_lists(data, preset, rule, words)
+    check_not_replaced([output], [words, *(data.iterdir() if data else [])])
     asked = {"trinary": trinary, "binary": binary, "summed": summed}
     scales = [scale for scale in asked if asked[scale]]
-    run(
-        partial(model.columns, scales=scales, trace=trace),
-        (model, scales, trace),
-        files,
-        text,
-        output,
-        format,
-        jobs,
-        scheduler,
-        ReadOptions(text_column, encoding, drop_retweets, language),
-        also_read=[*([words] if words else []), *(data.iterdir() if data else [])],
-    )
+    options = ReadOptions(text_column, encoding, header, drop_retweets, language)
+    with stream_progress(files, text, output, scheduler) as advance:
+        run(
+            strength_job(model, scales, trace, options, exact),
+            files or (),
+            output,
+            texts=text or (),
+            format=format and str(format),
+            force=force,
+            n_jobs=jobs,
+            scheduler=scheduler,
+            progress=advance,
+        )

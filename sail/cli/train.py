@@ -1,4 +1,4 @@
-"""``sail train``"""
+"""``sail train``."""
 
 import logging
 from enum import StrEnum, auto
@@ -7,12 +7,12 @@ from typing import Annotated
 
 from typer import Option
 
-from sail._core.atomic import check_writable
-from sail._core.errors import SailError
 from sail.cli._options import (
     EncodingOption,
     Files,
+    ForceOption,
     GroupColumnOption,
+    HeaderOption,
     LabelColumnOption,
     LabelMapOption,
     StripCuesOption,
@@ -66,23 +66,34 @@ def train(
     label_map: LabelMapOption = None,
     strip_cues: StripCuesOption = False,
     encoding: EncodingOption = None,
+    header: HeaderOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Train a model on labelled texts."""
     from sail.estimators import SailClassifier
     from sail.evaluation.estimate import estimate
     from sail.io.labelled import read_labelled
-    from sail.lexicon.terms import read_scores
+    from sail.io.ownership import check_output
+    from sail.lexicon.readers import read_words
 
-    _check_output(output)
+    check_output(output, "model", force, [*files, *(lexicon or ()), *filter(None, [words])])
     data = read_labelled(
-        files, task, text_column, label_column, group_column, encoding, label_map, strip_cues
+        files,
+        task,
+        text_column,
+        label_column,
+        group_column,
+        encoding,
+        label_map,
+        strip_cues,
+        header,
     )
     classifier = SailClassifier(
         recipe.value,
         resources=resources,
         task=task.value,
         lexica=lexicon or (),
-        words=read_scores(words, within=(-4, 4)) if words else None,
+        words=read_words(words) if words else None,
         without=without or (),
         random_state=seed,
         n_jobs=jobs,
@@ -97,19 +108,3 @@ def train(
         model.card["cross-validation"] = verdict
         model.save(output)
         print(f"Cross-validated: {verdict}")
-
-
-def _check_output(output: Path) -> None:
-    """A model replaces only a model, never someone's data."""
-    from sail._core.archive import is_saved
-
-    check_writable(output)
-    if (
-        output.is_file()
-        and output.stat().st_size
-        and not is_saved(output)
-        and output.suffix != ".sail"
-    ):
-        raise SailError(
-            f"{output} exists and is not a model: choose another name, such as mine.sail."
-        )

@@ -13,7 +13,7 @@ from sail.io.cells import ANSWERS, POLARITIES, is_value, spelling
 from sail.io.columns import POLARITY, ColumnRole, choose, listed, matching
 from sail.io.labelled import read_table
 from sail.io.labels import class_names
-from sail.io.posts import find_ids
+from sail.io.platforms import find_ids
 from sail.io.sources import Source
 
 PREDICTION = ColumnRole(

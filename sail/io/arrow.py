@@ -21,17 +21,6 @@ def flat(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     return column
 
 
-def lookup(table: pa.Table, path: str) -> pa.Array | None:
-    """The column ``a.b``, or the field ``b`` of the column ``a``; None if there is neither."""
-    if table.schema.get_field_index(path) >= 0:
-        return flat(table[path])
-    first, *steps = path.split(".")
-    column = flat(table[first]) if table.schema.get_field_index(first) >= 0 else None
-    for step in steps:
-        column = child(column, step)
-    return column
-
-
 def child(column: pa.Array | None, name: str) -> pa.Array | None:
     if column is None or not pa.types.is_struct(column.type):
         return None
@@ -85,7 +74,7 @@ def as_text(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     """Any column as strings, nested values as JSON. Nulls stay."""
     column = flat(column)
     if pa.types.is_dictionary(column.type):
-        column = column.dictionary_decode()
+        return as_text(column.dictionary).take(column.indices)
     if pa.types.is_nested(column.type):
         return as_json(column)
     try:

@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Callable, Sequence
 
 POLARITIES = {
     **dict.fromkeys(["negative", "neg"], "negative"),
@@ -48,3 +49,7 @@ def is_value(cell: str) -> bool:
         or bool(DATE.fullmatch(cell.strip()))
         or (len(cell) < 30 and spelling(cell) in POLARITIES)
     )
+
+
+def mostly(cells: Sequence[str], holds: Callable[[str], object]) -> bool:
+    return 2 * sum(bool(holds(cell)) for cell in cells) >= len(cells) > 0

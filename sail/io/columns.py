@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from sail._core.errors import SailError
@@ -11,23 +12,25 @@ class ColumnRole(NamedTuple):
     """What a column is for. Each tier is a pattern for ``key(name)``; an earlier tier wins."""
 
     what: str
-    option: str
+    option: str  # the parameter by which the user chooses it
     tiers: tuple[str, ...]
 
 
 _NOT_DATA = r"(?!.*(ids?|index|count|date|time|created(at)?|url|type|lang|len(gth)?|location)$)"
 TEXT = ColumnRole(
     "text",
-    "--text-column",
+    "`text_column`",
     (
         r"text|tweet|content|(tweet|full|raw|post|status)(text|content)",
         r"body|message|comment|post|sentence|review|(original|sentiment|clean)(tweet|text)",
-        _NOT_DATA + r"(?!selectedtext|.*retweet|.*context).*(text|tweet|comment|message|review).*",
+        _NOT_DATA
+        + r"(?!selectedtext|.*retweet|.*context).*(text|tweet|comment|message|review|caption).*",
     ),
 )
+SURE_TEXT = TEXT._replace(tiers=TEXT.tiers[:2])
 POLARITY = ColumnRole(
     "label",
-    "--label-column",
+    "`label_column`",
     (
         r"labels?|sentiment|polarity|(airline|gold)(sentiment|label)|sentimentlabel",
         r"class|target|gold|category|y",
@@ -40,24 +43,25 @@ SARCASM = POLARITY._replace(
 ID = ColumnRole("id", "", (r"sailid", r"idstr", r"id", r"(tweet|status|post|text|item)(id|index)"))
 DATE = ColumnRole(
     "date",
-    "--date-column",
+    "`date_column`",
     (
         r"createdat|tweetcreated(at)?",
         r"date|datetime|timestamp|(tweet|post)date|posted(at)?|published(at)?|created(utc)?",
         r"time|day|timestampms",
     ),
 )
-_OTHERS = r"user(name)?|author|screenname|lang(uage)?|index|topic|phrase|start|end|term|word"
-_KNOWN = "|".join([*TEXT.tiers[:2], *SARCASM.tiers[:4], *ID.tiers, *DATE.tiers, _OTHERS])
+_OTHERS = r"user(name)?|author|handle|screenname|lang(uage)?|index|topic|phrase|start|end|term|word"
+KNOWN = "|".join([*TEXT.tiers[:2], *SARCASM.tiers[:4], *ID.tiers, *DATE.tiers, _OTHERS])
 
 
+@lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """What ``Tweet Text``, ``tweet_text`` and ``tweetText`` share."""
     return re.sub(r"[\W_]", "", name.casefold())
 
 
 def is_known(name: str) -> bool:
-    return len(name) < 40 and bool(re.fullmatch(_KNOWN, key(name)))
+    return len(name) < 40 and bool(re.fullmatch(KNOWN, key(name)))
 
 
 def matching(names: Sequence[str], role: ColumnRole) -> list[str]:

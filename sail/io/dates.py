@@ -1,73 +1,119 @@
-"""When each post was written, in UTC, and the periods that group them."""
+"""When each post was written, and the periods that group the posts."""
 
 import re
+from datetime import UTC, datetime, tzinfo
+from zoneinfo import ZoneInfo
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from sail._core.errors import SailError
-from sail.io.arrow import as_text, lookup
-from sail.io.columns import DATE, matching, named
-from sail.io.posts import NESTED_DATES, first_of
+from sail.io.arrow import as_text, mask
+from sail.io.columns import DATE, matching
+from sail.io.fields import Fields
+from sail.io.platforms import NESTED_DATES
 
 PERIODS = {"hour": 13, "day": 10, "week": 10, "month": 7, "year": 4}  # characters of an ISO date
 
-_ZONES = {"UTC": 0, "GMT": 0, "EDT": 4, "EST": 5, "CDT": 5, "CST": 6, "PDT": 7, "PST": 8}
-_FORMATS = [
-    "%Y-%m-%dT%H:%M:%S%z",
-    "%a %b %d %H:%M:%S %z %Y",
-    *(
-        f"{day}{time}"
-        for day in ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d %b %Y", "%d-%b-%Y", "%b %d, %Y")
-        for time in (" %H:%M:%S%z", " %H:%M:%S %z", " %H:%M:%S", " %H:%M", "")
-    ),
-    "%Y-%m-%dT%H:%M:%S",
-    "%Y-%m-%dT%H:%M",
-    "%a, %d %b %Y %H:%M:%S %z",
-]
-_SECONDS = pa.timestamp("s")
+_ZONES = {"Z": 0, "UTC": 0, "GMT": 0, "BST": 1, "CET": 1, "CEST": 2, "EDT": -4, "EST": -5}
+_ZONES |= {"CDT": -5, "CST": -6, "MDT": -6, "MST": -7, "PDT": -7, "PST": -8}
+_OFFSET = r"[+-]\d\d(?::?\d\d)?"
+# Arrow's strptime reads zones differently on each system, so they are taken out first.
+_ZONED = (
+    rf"^(?P<time>.*?\d:\d\d(?::\d\d)?(?: ?[AP]M)?)(?:[.,]\d+)?"
+    rf"(?: ?(?:UTC|GMT)?(?P<zone>{_OFFSET}|{'|'.join(_ZONES)}))?(?P<year> \d{{4}})?$"
+)
+_DAYS = ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d %b %Y", "%d-%b-%Y", "%b %d, %Y", "%a, %d %b %Y")
+_TIMES = ("T%H:%M:%S", " %H:%M:%S", "T%H:%M", " %H:%M", "")
+_FORMATS = ["%a %b %d %H:%M:%S %Y", *(day + time for day in _DAYS for time in _TIMES)]
+_EARLIEST, _LATEST = np.array(["1901", "2200"], "M8[s]").astype(np.int64)
+_QUARTER_HOUR = 900  # seconds; clocks change only at these
+
+
+def zone_named(name: str | None) -> tzinfo:
+    try:
+        if not name or re.fullmatch(rf"(?i)(UTC|GMT)?({_OFFSET})?", name):
+            return (
+                datetime.fromisoformat(f"2000-01-01T00{(name or '').lstrip('UTCGMutcgm')}").tzinfo
+                or UTC
+            )
+        return ZoneInfo(name)
+    except (LookupError, ValueError, OSError):
+        raise SailError(f"`timezone={name}` is not like Europe/London or +05:30.") from None
 
 
 def find_dates(
-    table: pa.Table, wanted: str | None = None, format: str | None = None
+    table: pa.Table,
+    wanted: str | None = None,
+    format: str | None = None,
+    zone: tzinfo = UTC,
+    strict: bool = True,
 ) -> pa.Array | None:
-    """Timestamps, null where a row has none; None if the table has no date column."""
-    names = table.column_names
-    paths = (
-        [named(names, wanted, "The input")] if wanted else [*NESTED_DATES, *matching(names, DATE)]
-    )
-    columns = [column for path in paths if (column := lookup(table, path)) is not None]
-    if len(columns) == 1 and pa.types.is_timestamp(columns[0].type):
-        return columns[0].cast(_SECONDS, safe=False)
-    cells = first_of(columns)
-    return None if cells is None else _parsed(pc.utf8_trim_whitespace(cells), format)
+    """The time in ``zone`` of each row, or None if the table has no date column.
 
-
-def _parsed(cells: pa.Array, format: str | None) -> pa.Array:
-    cells = pc.if_else(pc.equal(cells, ""), None, cells)
-    cells = pc.replace_substring_regex(cells, r"(:\d\d)[.,]\d+", r"\1")
-    dates = pa.nulls(len(cells), _SECONDS)
-    if not format and pc.match_substring_regex(cells, " [A-Z]{3}( |$)").true_count:
-        for zone, hours in _ZONES.items():
-            cells = pc.replace_substring(cells, f" {zone}", f" -{hours:02}00")
-    for attempt in [format] if format else _FORMATS:
-        parsed = pc.strptime(cells, attempt, "s", error_is_null=True).cast(_SECONDS)
-        # %Y takes any digits, so it reads 12/09/23 as the year 12.
-        dates = pc.coalesce(dates, pc.if_else(pc.greater(pc.year(parsed), 1900), parsed, None))
-        if dates.null_count == cells.null_count:
-            return dates
-    # Since 1970, in seconds or thousandths or millionths of one.
+    A date without a zone is taken to be in ``zone``. A missing, unreadable or wild date is null,
+    but if ``strict``, it is an error that most of them cannot be read.
+    """
+    fields, names = Fields(table), table.column_names
+    cells = fields.chosen(wanted, "The input") if wanted else None
+    cells = fields.first(*NESTED_DATES, *matching(names, DATE)) if cells is None else cells
+    if cells is None:
+        return None
+    cells = pc.utf8_trim_whitespace(cells)
+    parts = pc.extract_regex(cells, _ZONED)
+    time, zones, year = (pc.struct_field(parts, [at]) for at in range(3))
+    local = pc.coalesce(pc.binary_join_element_wise(time, year, ""), cells)
+    formats = [re.sub(r" ?%[zZ]|\.%f|Z$", "", format)] if format else _FORMATS
+    seconds = _parsed(local, formats)
+    coded = zones.fill_null("").dictionary_encode()
+    offsets = np.array([*map(_offset, coded.dictionary.to_pylist())])[coded.indices.to_numpy()]
+    # Since 1970, in seconds or in thousandths, millionths or billionths of one.
     epoch = pc.extract_regex(cells, r"^(?P<seconds>\d{10})(?:\d{3})*(?:\.\d+)?$")
-    dates = pc.coalesce(dates, pc.struct_field(epoch, [0]).cast(pa.int64()).cast(_SECONDS))
-    unread = cells.filter(pc.and_(dates.is_null(), pc.match_substring_regex(cells, r"\d")))
-    if len(unread):
-        example = unread[0].as_py()[:40]
+    epoch = pc.struct_field(epoch, [0]).cast(pa.float64()).to_numpy(zero_copy_only=False)
+    seconds, offsets = np.fmin(seconds, epoch), np.where(np.isnan(epoch), offsets, 0)
+
+    is_dated = (seconds >= _EARLIEST) & (seconds < _LATEST)
+    has_digits = mask(pc.match_substring_regex(cells, r"\d"))
+    unread = has_digits & ~is_dated & ~mask(pc.match_substring_regex(cells, r"^\d{4}-\d\d-\d\dT"))
+    if strict and 2 * unread.sum() > has_digits.sum():
+        example = cells[int(unread.argmax())].as_py()[:40]
         cause = "could be day or month first" if re.match(r"\d\d?[/-]", example) else "is unusual"
         raise SailError(
             f"The date {example!r} {f'is not like {format}' if format else cause}: "
-            "give its form, as in --date-format '%d/%m/%Y %H:%M'."
+            "give its form, as in `date_format='%d/%m/%Y %H:%M'`."
         )
-    return dates
+    zoned = is_dated & ~np.isnan(offsets)
+    seconds[zoned] = _in_zone(seconds[zoned] - offsets[zoned], zone)
+    return pa.array(np.nan_to_num(seconds).astype("M8[s]"), mask=~is_dated)
+
+
+def _parsed(cells: pa.Array, formats: list[str]) -> np.ndarray:
+    """Seconds since 1970, or NaN."""
+    dates = pa.nulls(len(cells), pa.timestamp("s"))
+    n_blank = cells.null_count + pc.equal(cells, "").true_count
+    for format in formats:
+        dates = pc.coalesce(dates, pc.strptime(cells, format, "s", error_is_null=True))
+        if dates.null_count == n_blank:
+            break
+    return np.array(dates.cast(pa.int64()).to_numpy(zero_copy_only=False), float)
+
+
+def _offset(zone: str) -> float:
+    """Seconds ahead of UTC, or NaN where no zone is given."""
+    if zone in _ZONES or not zone:
+        return 3600 * _ZONES.get(zone, np.nan)
+    return int(zone[0] + "1") * (3600 * int(zone[1:3]) + 60 * int(zone[3:].lstrip(":") or 0))
+
+
+def _in_zone(seconds: np.ndarray, zone: tzinfo) -> np.ndarray:
+    if zone is UTC:
+        return seconds
+    quarters, which = np.unique(seconds // _QUARTER_HOUR * _QUARTER_HOUR, return_inverse=True)
+    times = (
+        time.replace(tzinfo=UTC).astimezone(zone) for time in quarters.astype("M8[s]").tolist()
+    )
+    return seconds + np.array([time.utcoffset().total_seconds() for time in times])[which]
 
 
 def periods(dates: pa.Array, period: str) -> pa.Array:

@@ -1,6 +1,6 @@
 """CSV, TSV and plain lines. Arrow parses the regular blocks, and ``csv`` those with a flaw."""
 
-import re
+import logging
 from collections.abc import Iterator
 from itertools import chain
 
@@ -9,87 +9,158 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from sail._core.errors import SailError
 from sail.io.arrow import split_lines
-from sail.io.cells import DATE
-from sail.io.columns import TEXT, matching
-from sail.io.decoding import NOT_UTF8, UNDECODED, count_byte
-from sail.io.dialect import FENCE, NO_SEPARATOR, Dialect, Record, records, sniff
-from sail.io.header import SAMPLE_ROWS, Header, width_of
+from sail.io.cells import DATE, is_value
+from sail.io.decoding import count_byte, text_lines
+from sail.io.dialect import FENCE, NO_SEPARATOR, CsvRecord, Dialect, are_rows, records, sniff
+from sail.io.formulas import unguarded
+from sail.io.header import SAMPLE_ROWS, Header, accept, is_header, text_position, width_of
 from sail.io.limits import MAX_RECORD_BYTES, check_columns
-from sail.io.rows import Block, ReadLog
+from sail.io.rows import Block, ReadLog, ReadOptions
+from sail.io.tables import DataRows, as_table
 
 _SELDOM_QUOTED = ("\t", NO_SEPARATOR)
-
-
-def text_lines(block: bytes, errors: str = "surrogateescape") -> list[str]:
-    return re.findall(r"[^\n]*\n|[^\n]+", block.decode(errors=errors))
+_FASTTEXT = r"__label__\S+(?:\s+__label__\S+)*"
 
 
 def read_delimited(
-    blocks: Iterator[tuple[int, bytes]], table: bool, wanted: list[str], tally: ReadLog
+    blocks: Iterator[tuple[int, bytes]], table: bool | None, options: ReadOptions, log: ReadLog
 ) -> Iterator[Block]:
     line, block = next(((line, block) for line, block in blocks if block.strip()), (1, b""))
     top = block.split(b"\n", 2 * SAMPLE_ROWS)[: 2 * SAMPLE_ROWS]
-    dialect, header = sniff(text_lines(b"\n".join(top), "replace"), table, wanted)
-    if not header.names:
+    lines = text_lines(b"\n".join(top))
+    if (options.header or 0) > len(lines) > 0:
+        raise SailError(f"`header` must be one of the first {len(lines)} lines of {log.name}.")
+    fasttext = 2 * sum("__label__" in text for text in lines) > sum(
+        map(bool, map(str.strip, lines))
+    )
+    dialect, header = sniff(lines, table, options)
+    if fasttext and not header.known:
+        dialect, header = Dialect(NO_SEPARATOR, quoted=False), Header(["text"])
+    if not header.names or not block:
         return
-    check_columns(tally.name, len(header.names))
-    tally.skip("above the table", header.titles)
+    check_columns(log.name, len(header.names))
+    accept(header, line + header.start - 1, log)
+    parser = _Parser(dialect, header, text_position(header.names, options.text_column), log)
+    data_rows = DataRows(header, parser.text_at, log)
     below = block[sum(len(text) + 1 for text in top[: header.start]) :]
 
     held = b""  # a record whose quote is still open, from line ``start``
     start = line + header.start
     for line, more in chain([(start, below)], blocks, [(0, None)]):
-        last = more is None
         start, block = start if held else line, held + (more or b"")
-        parsed, held = _parse_regular(block, dialect, header.names)
-        if parsed is None or last:
-            final = last or len(block) > MAX_RECORD_BYTES
-            parsed, held = _parse_flawed(block, dialect, header, start, final, tally)
+        parsed, held = parser.regular(block)
+        if parsed is None or more is None:
+            final = more is None or len(block) > MAX_RECORD_BYTES
+            parsed, held = parser.flawed(block, start, final)
         if held:
             start += count_byte(block, b"\n") - held.count(b"\n")
-        yield Block(without_non_rows(parsed, header.given), semeval=dialect.semeval)
+        parsed = unguarded(data_rows.of(parsed))
+        is_fasttext = fasttext and header.names == ["text"]
+        yield Block(_split_labels(parsed[0]) if is_fasttext else parsed, semeval=dialect.semeval)
 
 
-def without_non_rows(table: pa.Table, given: bool) -> pa.Table:
-    """Drop the empty rows, and the header where files have been joined end to end."""
-    blank = repeat = None
-    for name, column in zip(table.column_names, table.columns, strict=True):
-        if blank is None or pc.any(blank).as_py():
-            empty = pc.or_(pc.equal(column, ""), pc.ascii_is_space(column))
-            blank = empty if blank is None else pc.and_(blank, empty)
-        if repeat is None or pc.any(repeat).as_py():
-            same = pc.equal(column, name)
-            repeat = same if repeat is None else pc.and_(repeat, same)
-    drop = pc.or_(blank, repeat) if given and table.num_columns > 1 else blank
-    return table.filter(pc.invert(drop)) if pc.any(drop).as_py() else table
+def _split_labels(lines: pa.ChunkedArray) -> pa.Table:
+    """fastText marks a label with a prefix. Several labels on a line become one class, a+b."""
+    marked = pc.struct_field(pc.extract_regex(lines, f"(?P<labels>{_FASTTEXT})"), [0])
+    labels = pc.replace_substring_regex(marked, r"\s*__label__", "+")
+    texts = pc.utf8_trim_whitespace(pc.replace_substring_regex(lines, _FASTTEXT + "( ,)?", ""))
+    return pa.table({"label": pc.utf8_slice_codeunits(labels, 1), "text": texts})
 
 
-def _parse_regular(
-    block: bytes, dialect: Dialect, names: list[str]
-) -> tuple[pa.Table | None, bytes]:
-    """The whole records, if all of them are sound, and what follows them."""
-    if not block.endswith(b"\n") or dialect.padded:
-        return None, b""
-    quotes = dialect.quoted and b'"' in block
-    end = _end_of_records(block, dialect.separator) if quotes else len(block)
-    if not end:
-        return None, b""
-    try:
-        if dialect.separator == NO_SEPARATOR and not quotes:
-            texts = pc.ascii_rtrim(split_lines(block).cast(pa.string()), "\r\n")
+class _Parser:
+    """Each way to parse a block gives its whole records, and the bytes that follow them."""
+
+    def __init__(self, dialect: Dialect, header: Header, text_at: int, log: ReadLog) -> None:
+        self.dialect, self.names, self.text_at, self.log = dialect, header.names, text_at, log
+        self.width = len(header.names)
+
+    def regular(self, block: bytes) -> tuple[pa.Table | None, bytes]:
+        """The table is None unless every record is sound."""
+        separator, names = self.dialect.separator, self.names
+        if not block.endswith(b"\n") or self.dialect.padded:
+            return None, b""
+        quotes = self.dialect.quoted and b'"' in block
+        if separator == NO_SEPARATOR and not quotes:
+            texts = pc.ascii_rtrim(split_lines(block).view(pa.string()), "\r\n")
             return pa.table([texts], names), b""
-        table = pyarrow.csv.read_csv(
-            pa.py_buffer(block)[:end],
-            pyarrow.csv.ReadOptions(column_names=names, block_size=end + 1, use_threads=False),
-            pyarrow.csv.ParseOptions(
-                delimiter=dialect.separator, quote_char=quotes and '"', newlines_in_values=quotes
-            ),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
-        )
-    except pa.ArrowInvalid:
-        return None, b""
-    return table, block[end:]
+        end = _end_of_records(block, separator) if quotes else len(block)
+        try:
+            table = pyarrow.csv.read_csv(
+                pa.py_buffer(block)[:end],
+                pyarrow.csv.ReadOptions(column_names=names, block_size=end + 1, use_threads=False),
+                pyarrow.csv.ParseOptions(
+                    delimiter=separator, quote_char=quotes and '"', newlines_in_values=quotes
+                ),
+                pyarrow.csv.ConvertOptions(
+                    check_utf8=False, column_types=dict.fromkeys(names, pa.string())
+                ),
+            )
+        except pa.ArrowInvalid:
+            return None, b""
+        return (None, b"") if quotes and self._has_stray_quotes(table) else (table, block[end:])
+
+    def _has_stray_quotes(self, table: pa.Table) -> bool:
+        separator = self.dialect.separator
+        between = rf"\x{ord(separator):02x}[^ ]"
+        for pattern in ("\n", rf"{between}.*\n|\n.*{between}"):  # the first is quick to search for
+            table = table.filter(pc.match_substring_regex(table[self.text_at], pattern))
+        for cells in map(list, zip(*table.to_pydict().values(), strict=True)):
+            cells[self.text_at] = f'"{cells[self.text_at]}"'
+            if are_rows(separator.join(cells).split("\n"), self.dialect, self.width):
+                return True
+        return False
+
+    def flawed(self, block: bytes, line: int, final: bool) -> tuple[pa.Table, bytes]:
+        lines, width = text_lines(block), self.width
+        rows, held, previous = [], "", list[str]()
+        for record in records(lines, self.dialect, width):
+            if record.open_quote and not final:
+                held = "".join(lines[record.start :])
+                break
+            if width > 1 and lines[record.start].rstrip() in (FENCE, "\x1a", ""):
+                continue
+            cells, place = self._with_whole_text(record.cells), f"line {line + record.start}"
+            if record.stray_quote and self.dialect.separator != "\t":
+                note = "a quote runs over the rows below; each line is read as a row of its own"
+                self.log.note(f"{self.log.name}, {place}: {note}.", logging.ERROR)
+            is_cut = not lines[record.stop - 1].endswith("\n")
+            if flaw := self._flaw(record._replace(cells=cells), previous, is_cut):
+                self.log.damage(place, flaw)
+            else:
+                rows.append(cells)
+            previous = cells
+        return as_table(rows, self.names), held.encode()
+
+    def _with_whole_text(self, cells: list[str]) -> list[str]:
+        """Where quotes are not the custom, a text in the last column may hold the separator."""
+        is_last = self.text_at == self.width - 1 and self.dialect.separator in _SELDOM_QUOTED
+        if not is_last or width_of(cells) <= self.width or is_header(cells, self.names, False):
+            return cells
+        parts = cells[self.text_at : width_of(cells)]
+        if self.dialect.semeval and DATE.fullmatch(parts[-1]):  # as a few rows of 2016 have
+            parts.pop()
+        return [*cells[: self.text_at], self.dialect.separator.join(parts)]
+
+    def _flaw(self, record: CsvRecord, previous: list[str], is_cut: bool) -> str | None:
+        cells, width = record.cells, self.width
+        if record.open_quote and self.dialect.separator not in _SELDOM_QUOTED:
+            return "it opens a quote that is never closed"
+        if width_of(cells) > width:
+            return f"it has {width_of(cells)} cells, not {width} (quote a text that has separators)"
+        if len(cells) >= width or not width_of(cells):
+            return None
+        if is_cut or len(cells) <= self.text_at:
+            return f"it has only {len(cells)} of {width} cells"
+        # Some tools leave out the empty cells at the end of a row, so a short row can be sound.
+        if self.text_at and 0 < len(previous) < width and _kind(cells[0]) != _kind(previous[0]):
+            return "it seems to continue the line above (quote a text that has line breaks)"
+        return None
+
+
+def _kind(cell: str) -> str:
+    return "value" if is_value(cell) else "words" if " " in cell else "word"
 
 
 def _end_of_records(block: bytes, separator: str) -> int:
@@ -99,7 +170,7 @@ def _end_of_records(block: bytes, separator: str) -> int:
     cell = rf'(?:"(?:{inside}|"")*"|[^"\r\n{between}][^\r\n{between}]*|)'
     pattern = rf"\A(?:{cell}(?:{between}|\r?\n))*\z"
 
-    def sound(end: int) -> bool:
+    def is_sound(end: int) -> bool:
         buffers = [None, pa.py_buffer(np.array([0, end], np.int32)), pa.py_buffer(block)]
         whole = pa.Array.from_buffers(pa.binary(), 1, buffers)
         return bool(pc.match_substring_regex(whole, pattern).true_count)
@@ -111,46 +182,4 @@ def _end_of_records(block: bytes, separator: str) -> int:
             break
         start = block.rfind(b"\n", 0, max(end - 1, 0)) + 1
         end, quotes = start, quotes - block.count(b'"', start, end)
-    return next((end for end in dict.fromkeys([end, len(block)]) if end and sound(end)), 0)
-
-
-def _parse_flawed(
-    block: bytes, dialect: Dialect, header: Header, line: int, final: bool, tally: ReadLog
-) -> tuple[pa.Table, bytes]:
-    lines, width = text_lines(block), len(header.names)
-    text_at = max(map(header.names.index, matching(header.names, TEXT)), default=0)
-    rows, held = [], ""
-    for record in records(lines, dialect, width):
-        if record.open_quote and not final:
-            held = "".join(lines[record.start :])
-            break
-        cells = record.cells
-        if width_of(cells) > width and text_at == width - 1 and dialect.separator in _SELDOM_QUOTED:
-            surplus = cells[text_at : width_of(cells)]
-            if dialect.semeval and DATE.fullmatch(surplus[-1]):  # as a few rows of 2016 have
-                surplus.pop()
-            cells[text_at:] = [dialect.separator.join(surplus)]
-        if width > 1 and lines[record.start].rstrip() == FENCE:
-            continue
-        cut = not lines[record.stop - 1].endswith("\n")
-        if flaw := _flaw(record, dialect, cut, width, text_at):
-            tally.damage(f"line {line + record.start}", flaw)
-        else:
-            rows.append(cells[:width] + [""] * (width - len(cells)))
-    return as_table(rows, header.names), held.encode(errors="surrogateescape")
-
-
-def _flaw(record: Record, dialect: Dialect, cut: bool, width: int, text_at: int) -> str | None:
-    cells = record.cells
-    if record.open_quote and dialect.separator not in _SELDOM_QUOTED:
-        return "it opens a quote that is never closed"
-    if width_of(cells) > width:
-        return f"it has {width_of(cells)} cells, not {width} (quote a text that has separators)"
-    if len(cells) < width and width_of(cells) and (cut or len(cells) <= text_at):
-        return f"it has only {len(cells)} of {width} cells"
-    return NOT_UTF8 if UNDECODED.search("".join(cells)) else None
-
-
-def as_table(rows: list[list[str]], names: list[str]) -> pa.Table:
-    columns = zip(*rows, strict=True) if rows else [[]] * len(names)
-    return pa.table([pa.array(column, pa.string()) for column in columns], names)
+    return next((end for end in dict.fromkeys([end, len(block)]) if end and is_sound(end)), 0)

@@ -1,18 +1,20 @@
-"""How the cells of a text file are separated, judged by its first lines."""
+"""How the cells of a text file are separated and quoted, judged by its first lines."""
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from sail.io.cells import is_value
 from sail.io.columns import TEXT, matching
-from sail.io.header import SAMPLE_ROWS, Header, find_header, width_of
+from sail.io.header import Header, find_header, width_of
 from sail.io.limits import MAX_RECORD_BYTES
+from sail.io.rows import ReadOptions
 
 SEPARATORS = "\t,;|"
 NO_SEPARATOR = "\x1f"
-FENCE = "```"  # around a table that was copied from a chat or a README
+FENCE = "```"  # it stands around a table that was copied from a chat or a README
+_IN_PROSE = re.compile(r" |\d{3}\b")  # what follows the commas of "well, yes" and "1,000"
 
 
 class Dialect(NamedTuple):
@@ -22,23 +24,20 @@ class Dialect(NamedTuple):
     semeval: bool = False
 
 
-PLAIN = Dialect(NO_SEPARATOR, quoted=False)
-
-
-class Record(NamedTuple):
+class CsvRecord(NamedTuple):
     cells: list[str]
     start: int  # its lines are lines[start:stop]
     stop: int
     open_quote: bool = False
+    stray_quote: bool = False  # by the rules of CSV, its quote would take in the rows below
 
 
-def records(lines: Sequence[str], dialect: Dialect, width: int = 0) -> Iterator[Record]:
+def records(lines: Sequence[str], dialect: Dialect, width: int = 0) -> Iterator[CsvRecord]:
     """Parse lines by the rules of CSV. Where their quotes break the rules, they are just text."""
     csv.field_size_limit(max(MAX_RECORD_BYTES, csv.field_size_limit()))
     separator, start, doubted = dialect.separator, 0, 0
     while start < len(lines):
-        stop, open_quote = start + 1, False
-        cells = lines[start].rstrip("\r\n").split(separator)
+        record = CsvRecord(lines[start].rstrip("\r\n").split(separator), start, start + 1)
         if dialect.padded or (dialect.quoted and '"' in lines[start]):
             # Lines that a stray quote has run over get a short reach, or time would be quadratic.
             reach = min(start + 20, len(lines)) if start < doubted else len(lines)
@@ -47,19 +46,44 @@ def records(lines: Sequence[str], dialect: Dialect, width: int = 0) -> Iterator[
                 rest, delimiter=separator, skipinitialspace=dialect.padded, strict=True
             )
             try:
-                parsed = next(reader)
+                cells = next(reader)
             except csv.Error as error:
-                open_quote = "end of data" in str(error) and reach == len(lines)
                 doubted = max(doubted, start + reader.line_num)
-                cells = _leniently(lines[start], dialect, cells, width)
+                record = record._replace(
+                    cells=_leniently(lines[start], dialect, record.cells, width),
+                    open_quote="end of data" in str(error) and reach == len(lines),
+                )
             else:
-                # In files of tabs, one tweet may open a quote and a later one happen to close it.
-                spanned = lines[start : start + reader.line_num]
-                whole = (line.count("\t") >= max(1, width - 1) for line in spanned)
-                if len(spanned) == 1 or separator != "\t" or not all(whole):
-                    cells, stop = parsed, start + len(spanned)
-        yield Record(cells, start, stop, open_quote)
-        start = stop
+                stop = start + reader.line_num
+                if stop > start + 1 and are_rows(lines[start:stop], dialect, width or len(cells)):
+                    record = record._replace(stray_quote=True)
+                else:
+                    record = CsvRecord(cells, start, stop)
+        yield record
+        start = record.stop
+
+
+def are_rows(lines: Sequence[str], dialect: Dialect, width: int) -> bool:
+    """Whether the lines of one quoted cell are really rows of their own.
+
+    In a file that was written without quoting, one post may open a quote and a later one happen to
+    close it. The cells beside the text are then alike in every line.
+    """
+    separator = dialect.separator + " " * dialect.padded
+    rows = [line.rstrip("\r\n").split(separator) for line in lines if line.strip()]
+    if len(rows) < 2 or any(len(row) < max(2, width) for row in rows):
+        return False
+    if separator == "\t":
+        return True
+    n_before = next((at for at, cell in enumerate(rows[0]) if '"' in cell), width)
+    n_after = width - n_before - 1
+    if n_after < 0 or all(_IN_PROSE.match(row[n_before or -n_after]) for row in rows[1:]):
+        return False
+    first, *others = (row[:n_before] + row[len(row) - n_after :] for row in rows)
+    at = next((at for at, cell in enumerate(first) if is_value(cell)), None)
+    if at is None:  # without an id, a date or a label to go by, it takes more lines to be sure
+        return len(others) > 1 and not any(cell[:1] in ' "' for row in others for cell in row)
+    return all(is_value(row[at]) and abs(len(row[at]) - len(first[at])) < 7 for row in others)
 
 
 def _leniently(line: str, dialect: Dialect, literal: list[str], width: int) -> list[str]:
@@ -69,62 +93,80 @@ def _leniently(line: str, dialect: Dialect, literal: list[str], width: int) -> l
     return next(csv.reader([line], delimiter=dialect.separator, skipinitialspace=dialect.padded))
 
 
-def sniff(lines: Sequence[str], table: bool, wanted: Sequence[str]) -> tuple[Dialect, Header]:
+def sniff(lines: Sequence[str], table: bool | None, options: ReadOptions) -> tuple[Dialect, Header]:
     """The dialect and the header, whose ``start`` counts lines.
 
-    Unless the file is known to be a ``table``, it takes a header or SemEval's layout to be one.
+    ``table`` is True if the file's name says that it is a table, False for a text file, and None
+    for a pipe. It matters only where the lines themselves could be either.
     """
-    lines = ["\n" if line.startswith(FENCE) else line for line in lines[: 2 * SAMPLE_ROWS]]
+    lines = ["\n" if line.startswith(FENCE) else line for line in lines]
     semeval = Dialect("\t", quoted=False, semeval=True)
     if "\t" in "".join(lines):
-        header, agreement = _try(lines, semeval, wanted)
-        ours = not header.given and header.names[:1] == ["id"] and agreement > 0.9
-        if ours and header.names[-2:] == ["label", "text"]:
+        header, agreement, _ = _try(lines, semeval, options)
+        has_ids = not header.given and header.names[:1] == ["id"] and agreement > 0.9
+        if has_ids and header.names[-2:] == ["label", "text"]:
             return semeval, header
 
-    best: tuple[tuple[float, ...], Dialect, Header] | None = None
-    for separator in SEPARATORS:
-        if not any(separator in line for line in lines):
-            continue
-        dialect = Dialect(separator, padded=_is_padded(lines, separator))
-        header, agreement = _try(lines, dialect, wanted)
+    candidates = []
+    unquoted = re.sub(r'"[^"]*"', '"', "".join(lines))
+    for separator in (each for each in SEPARATORS if any(each in line for line in lines)):
+        after = re.findall(re.escape(separator) + r"(?=([^\r\n].{0,3}))", unquoted)
+        dialect = Dialect(separator, padded=sum(a[0] == " " for a in after) > 0.95 * len(after))
+        header, agreement, n_rows = _try(lines, dialect, options)
         if len(header.names) < 2:
             if table and all(line.rstrip("\r\n")[-1:] in separator for line in lines):
                 return dialect, header
             continue
-        named = header.known >= 2 or (header.given and table and header.known >= 1)
-        if not table:
-            tabbed = separator == "\t" and header.given and bool(matching(header.names, TEXT))
-            fits = (named or tabbed) and (not header.titles or (named and agreement > 0.9))
-        else:
-            # Commas in a plain list of texts are followed by spaces, and follow no pattern.
-            prose = dialect.padded and not {"id", "label"} & {*header.names}
-            fits = named or (agreement > 0.8 and not prose)
-        guessed = len({"id", "label", "text"} & {*header.names})
-        rank = (header.known, round(agreement, 1), separator == "\t", guessed, len(header.names))
-        if fits and (best is None or rank > best[0]):
-            best = (rank, dialect, header)
+        if header.given:
+            after = lines[header.start - 1].split(separator)[1:]
+        in_prose = separator != "\t" and not table and all(map(_IN_PROSE.match, after))
+        like_prose = dialect.padded or in_prose
+        if like_prose and not (table or header.typed) and n_rows < 5:
+            header = header._replace(doubtful=True)
+        if _is_table(header, agreement, n_rows, like_prose, table):
+            guessed = len({"id", "label", "text"} & {*header.names})
+            fit = round(agreement, 1), separator == "\t", guessed, len(header.names)
+            candidates.append(((header.known, *fit), dialect, header))
 
-    single = Dialect(NO_SEPARATOR, quoted=table)
-    header, _ = _try(lines, single, wanted)
-    if not table and (header.titles or not matching(header.names, TEXT)) and not wanted:
-        header = Header(["text"], 0, 0)
-    if best and (best[2].known >= header.known or best[2].start > header.start):
-        return best[1:]
-    return single, header
+    single = Dialect(NO_SEPARATOR, quoted=table is not False)
+    header = _try(lines, single, options)[0]
+    if candidates:
+        _, dialect, best = max(candidates, key=lambda candidate: candidate[0])
+        if best.known >= header.known or best.start > header.start:
+            return dialect, best
+    if table or (header.given and matching(header.names, TEXT) and not header.titles):
+        return single, header
+    all_quoted = table is None and len(lines) > 1 and all(line[0] == '"' for line in lines[:3])
+    return single._replace(quoted=all_quoted), Header(["text"])
 
 
-def _try(lines: Sequence[str], dialect: Dialect, wanted: Sequence[str]) -> tuple[Header, float]:
-    """The header, and the share of the rows below it that have as many cells."""
+def _is_table(
+    header: Header, agreement: float, n_rows: int, like_prose: bool, table: bool | None
+) -> bool:
+    """Whether a separator parts columns, or is only punctuation in a list of texts."""
+    has_text = bool(matching(header.names, TEXT))
+    if like_prose:
+        if header.known >= (1 if table else 2):
+            return header.typed or agreement > 0.9
+        return bool(table) and header.typed and agreement > 0.8
+    if table:
+        return header.known >= 1 or agreement > 0.8
+    if header.given:
+        is_plain_header = header.known >= 2 and not header.titles
+        return is_plain_header or (agreement > 0.8 and (has_text or header.known >= 2))
+    if not has_text or agreement < 1 or header.titles:
+        return False
+    if header.typed:
+        return n_rows > 1 or len(header.names) > 2
+    return table is None and n_rows > 2
+
+
+def _try(lines: Sequence[str], dialect: Dialect, options: ReadOptions) -> tuple[Header, float, int]:
+    """The header, the share of the rows below it that have as many cells, and their number."""
     parsed = list(records(lines, dialect))
-    header = find_header([record.cells for record in parsed], wanted)
+    row = options.header and sum(record.start < options.header for record in parsed)
+    header = find_header([record.cells for record in parsed], options.wanted, row)
     rows = [record.cells for record in parsed[header.start :] if width_of(record.cells)]
     fitting = sum(width_of(row) <= len(header.names) <= len(row) for row in rows)
     start = parsed[header.start - 1].stop if header.start else 0
-    return header._replace(start=start), fitting / len(rows) if rows else 1.0
-
-
-def _is_padded(lines: Sequence[str], separator: str) -> bool:
-    unquoted = re.sub(r'"[^"]*"', '"', "".join(lines))
-    after = Counter(re.findall(re.escape(separator) + r"([^\r\n])", unquoted))
-    return after[" "] > 0.95 * after.total()
+    return header._replace(start=start), fitting / len(rows) if rows else 1.0, len(rows)

@@ -1,58 +1,54 @@
 """The values in JSON text, one at a time, however large the array that holds them."""
 
-import codecs
 import json
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from sail._core.errors import SailError
-from sail.io.decoding import NOT_UTF8, UNDECODED
-from sail.io.limits import MAX_DEPTH, check_record
+from sail.io.limits import MAX_DEPTH, CutShortError, check_record
 from sail.io.rows import ReadLog
-from sail.io.sources import CutShortError
 
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)
 _BETWEEN = re.compile(r"(?:[\s,;\[\]\ufeff]+|window\.YTD\.[\w.]+\s*=|(?://|#|```).*\n|```\Z)*+")
 _TOO_DEEP = f"it nests deeper than the limit of {MAX_DEPTH} levels"
 
 
-class Value(NamedTuple):
+class JsonValue(NamedTuple):
     line: int
     text: str
     value: Any
 
 
-def line_values(block: bytes, first_line: int, tally: ReadLog) -> list[Value]:
+def line_values(block: bytes, first_line: int, log: ReadLog) -> list[JsonValue]:
     """The sound lines of a block of JSON Lines."""
     values = []
-    for line, text in enumerate(block.decode(errors="surrogateescape").split("\n"), first_line):
+    for line, text in enumerate(block.decode().split("\n"), first_line):
         text = text.strip(" \t\r,\ufeff")
         while text and not text.startswith(("//", "#", "```")):
             try:
                 value, end = _DECODER.raw_decode(text)
             except (ValueError, RecursionError) as error:
-                tally.damage(f"line {line}", _cause(error))
+                log.damage(f"line {line}", _cause(error))
                 break
-            values += _checked(Value(line, text[:end], value), tally)
+            values += _checked(JsonValue(line, text[:end], value), log)
             text = text[end:].lstrip()
     return values
 
 
-def document_values(chunks: Iterator[bytes], tally: ReadLog) -> Iterator[list[Value]]:
+def document_values(chunks: Iterator[bytes], log: ReadLog) -> Iterator[list[JsonValue]]:
     """The items of arrays, or objects that follow one another, a block at a time."""
-    decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
     text, line, depth, ended, retry_at = "", 1, 0, False, 0
     while not ended:
         try:
             chunk = next(chunks, None)
         except CutShortError:
-            tally.damage("at its end", "the compressed file is cut short or damaged")
+            log.damage("at its end", "the compressed file is cut short or damaged")
             chunk = None
         ended = chunk is None
-        text += decoder.decode(chunk or b"", ended)
+        text += (chunk or b"").decode()
         if len(text) < retry_at and not ended:
-            check_record(tally.name, line, len(text))
+            check_record(log.name, line, len(text))
             continue
         values, at = [], 0
         while True:
@@ -60,7 +56,7 @@ def document_values(chunks: Iterator[bytes], tally: ReadLog) -> Iterator[list[Va
             at, line = at + len(between), line + between.count("\n")
             depth += between.count("[") - between.count("]")
             if depth > MAX_DEPTH:
-                raise SailError(f"{tally.name}, line {line}: {_TOO_DEEP}.")
+                raise SailError(f"{log.name}, line {line}: {_TOO_DEEP}.")
             if at == len(text):
                 break
             try:
@@ -72,18 +68,18 @@ def document_values(chunks: Iterator[bytes], tally: ReadLog) -> Iterator[list[Va
                 cause = _cause(error)
                 if end == len(text):
                     cause, depth = f"{cause}, and no record can be told apart after it", 0
-                tally.damage(f"line {line}", cause)
+                log.damage(f"line {line}", cause)
             else:
                 one_line = re.sub(r"[\r\n]\s*", "", text[at:end])
-                values += _checked(Value(line, one_line, value), tally)
+                values += _checked(JsonValue(line, one_line, value), log)
             at, line = end, line + text.count("\n", at, end)
         # Keep the indent, by which the next record is found after a damaged one.
         text = _indent(text, at) + text[at:]
-        check_record(tally.name, line, len(text))
+        check_record(log.name, line, len(text))
         retry_at = 2 * len(text)  # so that a long record is parsed a few times, not once a block
         yield values
     if depth > 0:
-        tally.damage(f"after line {line}", "the file ends before its array does")
+        log.damage(f"after line {line}", "the file ends before its array does")
 
 
 def _indent(text: str, at: int) -> str:
@@ -97,14 +93,11 @@ def _next_record(text: str, at: int) -> int:
     return len(text) if found < 0 else found
 
 
-def _checked(found: Value, tally: ReadLog) -> list[Value]:
-    if not found.text.isascii() and UNDECODED.search(found.text):
-        tally.damage(f"line {found.line}", NOT_UTF8)
-    elif found.text.count("{") + found.text.count("[") > MAX_DEPTH and _too_deep(found.value):
-        tally.damage(f"line {found.line}", _TOO_DEEP)
-    else:
-        return [found]
-    return []
+def _checked(found: JsonValue, log: ReadLog) -> list[JsonValue]:
+    if found.text.count("{") + found.text.count("[") > MAX_DEPTH and _too_deep(found.value):
+        log.damage(f"line {found.line}", _TOO_DEEP)
+        return []
+    return [found]
 
 
 def _too_deep(value: Any) -> bool:

@@ -1,8 +1,8 @@
 """Labelled files, read whole, for training and scoring."""
 
+import json
 import re
 from dataclasses import dataclass
-from functools import reduce
 
 import numpy as np
 import pyarrow as pa
@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 
 from sail._core.arrays import Ints
 from sail._core.errors import SailError
-from sail.io.arrow import as_text, lookup
 from sail.io.columns import POLARITY, SARCASM, choose, named
+from sail.io.fields import Fields
 from sail.io.header import SENTIMENT140
 from sail.io.labels import SENTIMENT140_CODES, class_names
-from sail.io.posts import find_ids
-from sail.io.reader import read_blocks, read_rows
+from sail.io.platforms import find_ids
+from sail.io.reader import read_blocks, read_posts
 from sail.io.rows import ReadLog, ReadOptions
-from sail.io.schemas import conformed, widened
+from sail.io.schemas import stacked
 from sail.io.sources import Paths, Source, find_sources
 
 CUES = re.compile(r"#(?:sarcas\w*|iron(?:y|ic)\w*|not)\b", re.IGNORECASE)
@@ -46,36 +46,61 @@ def read_labelled(
     encoding: str | None = None,
     label_map: str | None = None,
     strip_cues: bool = False,
+    header: int | None = None,
 ) -> Labelled:
-    """The labelled rows of some files. Each file may have its own columns and label coding."""
+    """Read the labelled rows of some files, each with its own columns and label coding.
+
+    Parameters
+    ----------
+    files : path or sequence of paths
+        Files, folders or globs.
+    task : {"polarity", "phrase", "sarcasm"}
+    text_column, label_column, group_column : str, optional
+        A column's name, or its number from 1. The first two are found by their usual names.
+    encoding : str, optional
+        The default reads UTF-8 and Windows-1252.
+    label_map : str, optional
+        Classes for codes and ranges, as in ``"0=no,1..3=yes"``. ``"keep"`` keeps numbers.
+    strip_cues : bool
+        Whether to remove #sarcasm, #irony, #not and the like.
+    header : int, optional
+        The header's line, or 0 if there is none.
+
+    Returns
+    -------
+    Labelled
+        It has ``texts``, ``labels``, ``groups``, ``spans``, ``ids`` and ``column(name)``.
+    """
     others = tuple(name for name in (label_column, group_column) if name)
-    reading = ReadOptions(
-        text_column, encoding, phrases=task == "phrase", labelled=True, other_columns=others
+    options = ReadOptions(
+        text_column, encoding, header, phrases=task == "phrase", labelled=True, other_columns=others
     )
     sources = find_sources(files)
     texts, labels, groups, ids, spans, tables = [], [], [], [], [], []
     for source in sources:
-        tally = ReadLog(str(source))
-        batches = [rows for rows in read_rows(source, reading, tally) if len(rows.texts)]
+        log = ReadLog(str(source))
+        batches = [posts for posts in read_posts(source, options, log) if len(posts.texts)]
+        log.sum_up()
         if not batches:
             raise SailError(f"{source} has no rows.")
-        table = _stacked([rows.table for rows in batches])
+        table = stacked([posts.table for posts in batches])
+        table = table.replace_schema_metadata(batches[0].table.schema.metadata)
         classes = np.array(_classes(table, task, label_column, label_map, str(source)))
         keep = classes != ""
         if not keep.any():
             raise SailError(f"{source} has no row with a label.")
         if not keep.all():
-            tally.note(f"{source}: {np.sum(~keep):,} skipped (no label).")
-        texts += pa.concat_arrays([rows.texts for rows in batches]).filter(keep).to_pylist()
+            log.note(f"{source}: {np.sum(~keep):,} skipped (no label).")
+        texts += pa.concat_arrays([posts.texts for posts in batches]).filter(keep).to_pylist()
         labels.append(classes[keep])
         ids += np.array(_ids(table), object)[keep].tolist()
         tables.append(table.filter(keep))
         if group_column:
             groups += _cells(tables[-1], group_column, str(source))
-        if reading.phrases:
-            spans.append(np.concatenate([np.asarray(rows.spans) for rows in batches])[keep])
+        if options.phrases:
+            spans.append(np.concatenate([np.asarray(posts.spans) for posts in batches])[keep])
     if strip_cues:
-        texts = [_without_cues(text, keep_offsets=reading.phrases) for text in texts]
+        texts = [_without_cues(text, keep_offsets=options.phrases) for text in texts]
     # A row without a group belongs with no other.
     groups = [group.strip() or f" {row}" for row, group in enumerate(groups)]
     return Labelled(
@@ -84,45 +109,49 @@ def read_labelled(
         np.array(groups) if group_column else None,
         np.concatenate(spans) if spans else None,
         ids,
-        _stacked(tables),
+        stacked(tables),
         str(sources[0]) if len(sources) == 1 else "The input",
     )
 
 
 def read_table(source: Source, encoding: str | None = None) -> pa.Table:
     """A file's columns, whether or not one of them holds texts."""
-    reading = ReadOptions(encoding=encoding, labelled=True)
-    tables = [block.table for block in read_blocks(source, reading, ReadLog(str(source)))]
+    options = ReadOptions(encoding=encoding, labelled=True)
+    tables = [block.table for block in read_blocks(source, options, ReadLog(str(source)))]
     if not sum(map(len, tables)):
         raise SailError(f"{source} has no rows.")
-    return _stacked(tables)
+    return stacked(tables)
 
 
 def _classes(
     table: pa.Table, task: str, wanted: str | None, label_map: str | None, where: str
 ) -> list[str]:
-    role = SARCASM if task == "sarcasm" else POLARITY
-    cells = _cells(table, wanted or choose(table.column_names, role, None, where), where)
-    coding = SENTIMENT140_CODES if tuple(table.column_names) == SENTIMENT140 else None
-    return class_names(cells, task, label_map, where, coding)
+    name = wanted or choose(
+        table.column_names, SARCASM if task == "sarcasm" else POLARITY, None, where
+    )
+    is_sentiment140 = tuple(table.column_names) == SENTIMENT140
+    coding = SENTIMENT140_CODES if is_sentiment140 else _hugging_face_classes(table, name)
+    return class_names(_cells(table, name, where), task, label_map, where, coding)
+
+
+def _hugging_face_classes(table: pa.Table, column: str) -> dict[str, str]:
+    """The names that a data set's Parquet file gives its label codes. There, -1 is no label."""
+    try:
+        features = json.loads((table.schema.metadata or {})[b"huggingface"])["info"]["features"]
+        names = features[named(table.column_names, column, "")]["names"]
+        return {"-1": ""} | {str(code): str(name) for code, name in enumerate(names)}
+    except (LookupError, ValueError, TypeError):
+        return {}
 
 
 def _cells(table: pa.Table, name: str, where: str) -> list[str]:
-    column = lookup(table, name)
-    if column is None:
-        column = table[named(table.column_names, name, where)]
-    return list(as_text(column).fill_null("").to_pylist())
+    return list(Fields(table).chosen(name, where).fill_null("").to_pylist())
 
 
 def _ids(table: pa.Table) -> list[str]:
     ids = find_ids(table)
     found = [None] * len(table) if ids is None else ids.to_pylist()
     return [value or str(row) for row, value in enumerate(found, 1)]
-
-
-def _stacked(tables: list[pa.Table]) -> pa.Table:
-    schema = reduce(widened, (table.schema for table in tables))
-    return pa.concat_tables(conformed(table, schema) for table in tables)
 
 
 def _without_cues(text: str, keep_offsets: bool) -> str:

@@ -9,6 +9,7 @@ from sail.io.columns import listed
 
 _SIGNS = {"-1": "negative", "0": "neutral", "1": "positive"}
 SENTIMENT140_CODES = {"0": "negative", "2": "neutral", "4": "positive"}
+_KEEP = "*"  # as a class in a label map: the label as it is
 _BLANK = ("", "nan", "n/a", "na", "null", "#n/a")
 
 
@@ -21,7 +22,7 @@ def class_names(
 ) -> list[str]:
     """The class of each cell; empty for a blank one, and for one that ``label_map`` drops.
 
-    ``coding`` gives the numbers' meaning where the file's layout settles it.
+    ``coding`` gives the numbers' meaning where the file itself settles it.
     """
     known = ANSWERS if task == "sarcasm" else POLARITIES
     rules = _rules(label_map) if label_map else []
@@ -29,33 +30,38 @@ def class_names(
     unknown: dict[str, str] = {}
     for cell in dict.fromkeys(cells):
         spelled = spelling(cell)
-        mapped = next((name for match, name in rules if _matches(match, spelled)), None)
-        if mapped is not None:
+        name = (coding or {}).get(spelled, cell)
+        meant = spelling(name)
+        fitting = (to for match, to in rules if _matches(match, spelled) or _matches(match, meant))
+        mapped = next(fitting, None) if name else ""
+        if mapped == _KEEP:
+            names[cell] = known.get(meant, name.strip() if number(name) is None else meant)
+        elif mapped is not None:
             names[cell] = known.get(spelling(mapped), mapped)
-        elif spelled in known or spelled in _BLANK:
-            names[cell] = known.get(spelled, "")
+        elif meant in known or meant in _BLANK or name != cell:
+            names[cell] = "" if meant in _BLANK else known.get(meant, name)
         else:
             unknown[cell] = spelled
 
+    first: dict[str, str] = {}
     codes = {spelled for spelled in unknown.values() if number(spelled) is not None}
     if task == "sarcasm":
         if strange := [*unknown.values(), *({*names.values()} - {"yes", "no", ""})]:
             raise SailError(
                 f"{where} has labels that are neither yes nor no "
                 f"({listed(sorted({*strange}), 8)}): say which is which, as in "
-                "--label-map '0=no,1..3=yes'."
+                "`label_map='0=no,1..3=yes'`."
             )
     elif codes:
-        coding = None if rules else coding or _coding(codes, any(names.values()))
-        if coding is None or not codes <= coding.keys():
+        first = {} if rules else dict(_coding(codes, any(names.values())))
+        if not first:
             raise _ambiguous(sorted(codes, key=float), where, bool(rules))
     # Other classes keep their names, in the first spelling that the file has of each.
-    first: dict[str, str] = dict(coding or {})
     names |= {cell: first.setdefault(spelled, cell.strip()) for cell, spelled in unknown.items()}
     return [names[cell] for cell in cells]
 
 
-def _coding(codes: set[str], among_words: bool) -> dict[str, str] | None:
+def _coding(codes: set[str], among_words: bool) -> dict[str, str]:
     """What numbers mean, if they can mean only one thing."""
     if "-1" in codes and codes <= _SIGNS.keys():
         return _SIGNS
@@ -63,12 +69,12 @@ def _coding(codes: set[str], among_words: bool) -> dict[str, str] | None:
         return SENTIMENT140_CODES
     if codes <= {"-1", "1", "4"} and among_words:
         return {**_SIGNS, "4": "positive"}
-    return None
+    return {}
 
 
 def _ambiguous(codes: list[str], where: str, mapped: bool) -> SailError:
     if mapped:
-        return SailError(f"{where} has labels that --label-map leaves out: {listed(codes, 8)}.")
+        return SailError(f"{where} has labels that `label_map` leaves out: {listed(codes, 8)}.")
     classes = ["negative", "neutral", "positive"][:: 2 if len(codes) == 2 else 1]
     example = ",".join(map("=".join, zip(codes, classes, strict=False)))
     if len(codes) > 3:
@@ -76,18 +82,19 @@ def _ambiguous(codes: list[str], where: str, mapped: bool) -> SailError:
         example = f"..{middle - 0.5:.2g}=negative,{middle + 0.5:.2g}..=positive,*=neutral"
     return SailError(
         f"{where} has numbers for labels ({listed(codes, 8)}), which could mean several things: "
-        f"say which, as in --label-map '{example}'."
+        f"say which, as in `label_map='{example}'`, or keep them with `label_map='keep'`."
     )
 
 
 def _rules(label_map: str) -> list[tuple[str, str]]:
-    rules = [part.rpartition("=") for part in label_map.split(",") if part.strip()]
+    parts = (f"*={_KEEP}" if p.strip().lower() == "keep" else p for p in label_map.split(","))
+    rules = [part.rpartition("=") for part in parts if part.strip()]
     for match, _, name in rules:
         low, dots, high = match.partition("..")
         bad_range = dots and any(end.strip() and number(end) is None for end in (low, high))
         if not match.strip() or bad_range:
             raise SailError(
-                f"--label-map has {match + '=' * bool(match) + name!r}, which is not like "
+                f"`label_map` has {match + '=' * bool(match) + name!r}, which is not like "
                 "'4=positive', '1..3=yes' or '*=neutral'."
             )
     return [(match.strip(), name.strip()) for match, _, name in rules]

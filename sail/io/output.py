@@ -1,24 +1,24 @@
 """Where rows go: a file that appears only when whole, or standard output."""
 
-import bz2
-import gzip
-import lzma
+import re
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from typing import IO, Any
 
 import pyarrow as pa
+from xopen import xopen
 
 from sail._core.atomic import replacing
 from sail._core.errors import SailError
 from sail.io import spool, writers
 from sail.io.limits import check_columns
 from sail.io.rows import Posts
-from sail.io.schemas import conformed, widened
+from sail.io.schemas import CommonSchema, conformed
 from sail.io.writers import WritePosts, WriteTable
 
 SPOOL = "spool"
@@ -26,28 +26,26 @@ _ROW_WRITERS: dict[str, Callable[[IO[bytes]], AbstractContextManager[WritePosts]
     "jsonl": writers.json_lines,
     "json": writers.json_array,
     "terminal": writers.terminal,
-    SPOOL: lambda file: nullcontext(partial(spool.write_rows, file)),
+    SPOOL: lambda file: nullcontext(partial(spool.write_posts, file)),
 }
-_TABLE_WRITERS: dict[str, Callable[[IO[bytes], pa.Schema], AbstractContextManager[WriteTable]]] = {
+_Writer = Callable[..., AbstractContextManager[WriteTable]]
+_TABLE_WRITERS: dict[str, _Writer] = {
     "csv": partial(writers.delimited, separator=","),
     "tsv": partial(writers.delimited, separator="\t"),
     "parquet": writers.parquet,
     "xlsx": writers.workbook,
 }
 _FORMATS = {f".{name}": name for name in ("jsonl", "json", *_TABLE_WRITERS)} | {".ndjson": "jsonl"}
-_PACKERS: dict[str, Callable[[IO[bytes]], Any]] = {
-    ".gz": lambda file: gzip.GzipFile("", "wb", 4, file, mtime=0),
-    ".bz2": partial(bz2.open, mode="wb"),
-    ".xz": partial(lzma.open, mode="wb", preset=1),
-}
+_PACKED: dict[str, Any] = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst"}
+_CONTROL_CODE = re.compile(rb"[\0-\x08\x0b-\x1f\x7f]|\xc2[\x80-\x9f]")
 
 
 def format_of(path: Path | None, chosen: str | None = None) -> str:
+    if chosen and chosen not in _FORMATS.values():
+        raise SailError(f"`format` is one of {', '.join(sorted({*_FORMATS.values()}))}.")
     if path is None:
-        if chosen in ("parquet", "xlsx") and sys.stdout.isatty():
-            raise SailError(f"A terminal cannot show {chosen}: name a file with -o.")
         return chosen or ("terminal" if sys.stdout.isatty() else "jsonl")
-    plain = path.with_suffix("") if path.suffix.lower() in _PACKERS else path
+    plain = path.with_suffix("") if path.suffix.lower() in _PACKED else path
     if found := chosen or _FORMATS.get(plain.suffix.lower()):
         return found
     if path.exists() and not path.is_file():  # /dev/stdout, a named pipe
@@ -55,36 +53,50 @@ def format_of(path: Path | None, chosen: str | None = None) -> str:
     raise SailError(f"{path} has none of the extensions {', '.join(_FORMATS)}: give it one.")
 
 
-def check_not_input(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
-    def identity(path: Path) -> tuple[int, int] | None:
-        return (path.stat().st_dev, path.stat().st_ino) if path.is_file() else None
+def safe_on_terminal(file: IO[bytes]) -> Any:
+    """A terminal would obey the control codes in a text, so it gets them as JSON escapes."""
 
-    taken = set(map(identity, inputs)) - {None}
-    for output in outputs:
-        if identity(output) in taken:
-            raise SailError(f"{output} is one of the inputs, and sail never replaces an input.")
+    def escaped(code: re.Match[bytes]) -> bytes:
+        return b"\\u%04x" % code[0][-1]
+
+    def write(data: bytes) -> None:
+        file.write(_CONTROL_CODE.sub(escaped, bytes(data)))
+
+    return SimpleNamespace(write=write, flush=file.flush) if file.isatty() else file
 
 
-def save_table(path: Path, columns: dict[str, Any]) -> None:
+def save_table(path: Path, columns: dict[str, Any], exact: bool = False) -> None:
     table = pa.table(columns)
-    with writing(path, format_of(path), steady=True) as write:
+    with writing(path, format_of(path), steady=True, exact=exact) as write:
         write(Posts(table, None, pa.nulls(len(table))))
 
 
 @contextmanager
-def writing(path: Path | None, format: str, steady: bool = False) -> Iterator[WritePosts]:
-    """``steady`` promises that all batches have the same columns, unless they come from JSON."""
+def writing(
+    path: Path | None, format: str, steady: bool = False, exact: bool = False
+) -> Iterator[WritePosts]:
+    """``steady`` promises that all batches have the same columns, unless they come from JSON.
+
+    ``exact`` leaves out the apostrophe that guards a formula in CSV and TSV.
+    """
     with ExitStack() as stack:
-        file: IO[bytes] = stack.enter_context(replacing(path)) if path else sys.stdout.buffer
+        file: Any = stack.enter_context(replacing(path)) if path else sys.stdout.buffer
         rewinds = path is not None and file.seekable() and not path.is_char_device()
         folder = path.parent if path and rewinds else None
-        if path and path.suffix.lower() in _PACKERS:
-            file, rewinds = stack.enter_context(_PACKERS[path.suffix.lower()](file)), False
+        if file.isatty() and format in ("parquet", "xlsx"):
+            raise SailError(f"A terminal cannot show {format}: name a file with `output`.")
+        if packing := path and _PACKED.get(path.suffix.lower()):
+            packer = xopen(file, "wb", compresslevel=2, threads=0, format=packing)
+            file, rewinds = stack.enter_context(packer), False
+        elif format != "terminal":
+            file = safe_on_terminal(file)
         if format in _ROW_WRITERS:
             yield stack.enter_context(_ROW_WRITERS[format](file))
             return
+        writer = partial(_TABLE_WRITERS[format], file)
+        writer = partial(writer, exact=True) if exact and format in ("csv", "tsv") else writer
         aside = stack.enter_context(tempfile.TemporaryFile(dir=folder))
-        table = _Table(file, format, aside, rewinds, steady)
+        table = _Table(writer, format, aside, file if rewinds else None, steady)
         with table.attempt:
             yield table.add
         table.finish()
@@ -98,32 +110,35 @@ class _Table:
     """
 
     def __init__(
-        self, file: IO[bytes], format: str, aside: IO[bytes], rewinds: bool, steady: bool
+        self,
+        writer: _Writer,
+        format: str,
+        aside: IO[bytes],
+        rewound: IO[bytes] | None,
+        steady: bool,
     ) -> None:
-        self.file, self.format, self.aside = file, format, aside
-        self.rewinds, self.steady = rewinds, steady
-        self.schema = pa.schema([])
-        self.rows = 0
+        self.writer, self.format, self.aside = writer, format, aside
+        self.rewound, self.steady = rewound, steady  # the file, if it can be written again
+        self.common, self.schema = CommonSchema(), pa.schema([])
+        self.n_rows = 0
         self.attempt = ExitStack()
         self.write: WriteTable | None = None
 
-    def add(self, rows: Posts) -> None:
-        table = rows.whole()
-        self.rows += len(table)
-        if self.format == "xlsx" and self.rows > writers.SHEET_ROWS:
+    def add(self, posts: Posts) -> None:
+        table = posts.whole()
+        self.n_rows += len(table)
+        if self.format == "xlsx" and self.n_rows > writers.SHEET_ROWS:
             raise SailError(
                 f"There are more than the {writers.SHEET_ROWS:,} rows that a worksheet holds: "
                 f"{writers.OTHER_FORMATS}."
             )
-        fields = widened(self.schema, table.schema)
-        schema = pa.schema(sorted(fields, key=lambda field: field.name in rows.added))
+        schema = pa.schema(sorted(self.common.add(table), key=lambda f: f.name in posts.added))
         check_columns("The output", len(schema))
         if not self.schema.names:
-            self.steady &= rows.records is None
+            self.steady &= posts.records is None
             # A workbook is slow to write, so its rows are counted first.
-            if (self.steady or self.rewinds) and self.format != "xlsx":
-                writer = _TABLE_WRITERS[self.format](self.file, schema)
-                self.write = self.attempt.enter_context(writer)
+            if (self.steady or self.rewound) and self.format != "xlsx":
+                self.write = self.attempt.enter_context(self.writer(schema))
         elif schema != self.schema:
             if self.steady and self.write:
                 raise SailError("The input's columns changed on the way: write JSONL instead.")
@@ -137,9 +152,9 @@ class _Table:
     def finish(self) -> None:
         if self.write:
             return
-        if self.rewinds:
-            self.file.seek(0)
-            self.file.truncate()
-        with _TABLE_WRITERS[self.format](self.file, self.schema) as write:
+        if self.rewound:
+            self.rewound.seek(0)
+            self.rewound.truncate()
+        with self.writer(self.schema) as write:
             for table in spool.read_tables(self.aside):
                 write(conformed(table, self.schema))

@@ -10,6 +10,11 @@ from sail._core.errors import SailError
 from sail.io.arrow import as_text
 from sail.io.cells import number
 from sail.io.columns import key, listed
+from sail.io.escapes import repaired
+
+
+def has_offsets(table: pa.Table) -> bool:
+    return {"start", "end"} <= set(map(key, table.column_names))
 
 
 def find_spans(table: pa.Table, texts: pa.Array, where: str) -> Ints:
@@ -22,7 +27,8 @@ def find_spans(table: pa.Table, texts: pa.Array, where: str) -> Ints:
         (("selectedtext",), _by_phrase),
     ):
         if all(name in columns for name in names):
-            marks = [as_text(table[columns[name]]).fill_null("").to_pylist() for name in names]
+            cells = (as_text(table[columns[name]]).fill_null("") for name in names)
+            marks = [repaired(column).to_pylist() for column in cells]
             spans = [
                 locate(*row) or (-1, -1) for row in zip(texts.to_pylist(), *marks, strict=True)
             ]

@@ -12,17 +12,22 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sail.io import posts
-from sail.io.arrow import mask
+from sail._core.arrays import Bools
+from sail.io import platforms
+from sail.io.arrow import mask, rewrite
 from sail.io.binary import read_parquet, read_workbook
 from sail.io.decoding import as_utf8, whole_lines
 from sail.io.delimited import read_delimited
-from sail.io.json_records import NOT_A_POST, looks_like_json, read_json
-from sail.io.phrases import find_spans
+from sail.io.escapes import from_semeval, repaired
+from sail.io.fields import Fields
+from sail.io.json_records import NOT_A_POST, read_json
+from sail.io.phrases import find_spans, has_offsets
 from sail.io.rows import Block, Posts, ReadLog, ReadOptions
-from sail.io.sources import JSON, TABLES, Paths, Source, find_sources
+from sail.io.sources import JSON, JSON_START, TABLES, Paths, Source, find_sources
+from sail.io.texts import TextFinder
 from sail.text.batch import MAX_TEXT_BYTES
 
+PARQUET = b"PAR1\x15"
 WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -31,34 +36,43 @@ def read_texts(
 ) -> Iterator[pa.Array]:
     """The texts of files, folders or globs, a batch at a time."""
     for source in find_sources(files):
-        for rows in read_rows(source, ReadOptions(text_column, encoding), ReadLog(str(source))):
-            yield rows.texts
+        log = ReadLog(str(source))
+        for posts in read_posts(source, ReadOptions(text_column, encoding), log):
+            yield posts.texts
+        log.sum_up()
 
 
-def read_rows(source: Source, reading: ReadOptions, tally: ReadLog) -> Iterator[Posts]:
-    for block in read_blocks(source, reading, tally):
-        yield _posts(block, reading, tally)
-    tally.sum_up()
+def read_posts(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Posts]:
+    finder, n_before = TextFinder(options.text_column, log), 0
+    for block in read_blocks(source, options, log):
+        yield _posts(block, n_before, finder, options, log)
+        n_before += len(block.table)
 
 
-def read_blocks(source: Source, reading: ReadOptions, tally: ReadLog) -> Iterator[Block]:
+def read_blocks(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Block]:
     """A source's records. Its first bytes tell the format, and its extension settles doubts."""
-    wanted = [name for name in (reading.text_column, *reading.other_columns) if name]
     chunks = source.chunks()
     head = next(chunks, b"")
     chunks = chain([head], chunks)
-    if head.startswith((b"PAR1\x15", *WORKBOOK)) or source.suffix in (".parquet", ".xlsx"):
+    is_workbook = head.startswith(WORKBOOK) or source.suffix == ".xlsx"
+    if is_workbook or head.startswith(PARQUET) or source.suffix == ".parquet":
         with seekable(source, head, chunks) as file:
-            workbook = head.startswith(WORKBOOK) or source.suffix == ".xlsx"
-            yield from read_workbook(file, wanted, tally) if workbook else read_parquet(file, tally)
+            yield from read_workbook(file, options, log) if is_workbook else read_parquet(file, log)
         return
-    chunks = as_utf8(chunks, reading.encoding, tally)
+    chunks = as_utf8(chunks, options.encoding, log)
     head = next(chunks, b"")
-    if source.suffix in JSON or looks_like_json(head):
-        yield from read_json(source, head, chunks, tally)
-    else:
-        table = source.suffix in TABLES or reading.labelled or reading.phrases or bool(wanted)
-        yield from read_delimited(whole_lines(chain([head], chunks), tally), table, wanted, tally)
+    if source.suffix in JSON or JSON_START.match(head):
+        yield from read_json(source, head, chunks, options, log)
+        return
+    is_table = source.suffix in TABLES or options.labelled or options.phrases
+    table = (
+        True
+        if is_table or options.wanted or options.header
+        else False
+        if source.suffix == ".txt"
+        else None
+    )
+    yield from read_delimited(whole_lines(chain([head], chunks), log), table, options, log)
 
 
 @contextmanager
@@ -74,36 +88,40 @@ def seekable(source: Source, head: bytes, chunks: Iterator[bytes]) -> Iterator[I
         yield copy
 
 
-def _posts(block: Block, reading: ReadOptions, tally: ReadLog) -> Posts:
-    table, records = block.table, block.records
-    texts, dump = posts.find_texts(block, reading.text_column, tally.name)
+def _posts(
+    block: Block, n_before: int, finder: TextFinder, options: ReadOptions, log: ReadLog
+) -> Posts:
+    table, records, fields = block.table, block.records, Fields(block.table)
+    texts, is_notice, is_dump = finder.find(fields, from_json=records is not None)
+    texts = texts.fill_null("")
     keep = np.ones(len(table), bool)
-    before = tally.kept + tally.damaged + tally.skipped.total() - tally.skipped["above the table"]
 
-    def skip(rows: np.ndarray, reason: str) -> None:
-        tally.skip(reason, int((rows & keep).sum()))
+    def skip(rows: Bools, reason: str) -> None:
+        log.skip(reason, int((rows & keep).sum()))
         keep[rows] = False
 
-    def report(rows: np.ndarray, cause: str) -> None:
+    def report(rows: Bools, cause: str) -> None:
         for row in np.flatnonzero(rows & keep):
-            tally.damage(f"record {before + row + 1}", cause)
+            log.damage(f"record {n_before + row + 1}", cause)
         keep[rows] = False
 
-    if texts.null_count:
-        skip(mask(texts.is_null()) & posts.notices(table), NOT_A_POST)
-        texts = texts.fill_null("")
-    if reading.drop_retweets:
-        skip(posts.retweets(table, texts), "retweet")
-    if reading.language and keep.any():
-        if (tags := posts.languages(table)) is None:
-            tally.note(f"{tally.name} marks no languages, so all is kept.", logging.WARNING)
-        else:
-            pattern = rf"^\s*$|(^|,)\s*{re.escape(reading.language)}\s*($|[-_,])"
-            matches = pc.match_substring_regex(tags, pattern, ignore_case=True)
-            skip(mask(pc.invert(matches)), "another language")
+    skip(is_notice, NOT_A_POST)
     too_long = pc.binary_length(texts).to_numpy() > MAX_TEXT_BYTES
     report(too_long, f"its text is longer than the limit of {MAX_TEXT_BYTES:,} bytes")
-    spans = find_spans(table, texts, tally.name) if reading.phrases else None
+    if not (options.phrases and has_offsets(table)):  # they count the characters as they stand
+        texts = repaired(texts)
+    if block.semeval:
+        texts = rewrite(texts, r'\\|^\s*"', from_semeval)
+    if options.drop_retweets:
+        skip(platforms.retweets(fields, texts), "retweet")
+    if options.language and keep.any():
+        if (tags := platforms.languages(fields)) is None:
+            log.note(f"{log.name} marks no languages, so all is kept.", logging.WARNING)
+        else:
+            pattern = rf"^\s*$|(^|,)\s*{re.escape(options.language)}\s*($|[-_,])"
+            matches = pc.match_substring_regex(tags, pattern, ignore_case=True)
+            skip(mask(pc.invert(matches)), "another language")
+    spans = find_spans(table, texts, log.name) if options.phrases else None
     if spans is not None:
         report(spans[:, 0] < 0, "its phrase is not in its text")
         spans = spans[keep]
@@ -112,9 +130,15 @@ def _posts(block: Block, reading: ReadOptions, tally: ReadLog) -> Posts:
         table, texts = table.filter(keep), texts.filter(keep)
         records = None if records is None else records.filter(keep)
     added = {}
-    if dump:
-        if (ids := posts.find_ids(table)) is not None:
-            added["sail_id"] = ids
-        added["sail_text"] = posts.unescaped(texts)
-    tally.kept += len(table)
+    if is_dump and (ids := platforms.find_ids(table)) is not None:
+        added["sail_id"] = ids
+    if is_dump or "sail_text" in table.column_names:
+        added["sail_text"] = _without_entities(texts)
+    log.kept += len(table)
     return Posts(table, records, texts, spans, added)
+
+
+def _without_entities(texts: pa.Array) -> pa.Array:
+    for entity, character in (("&lt;", "<"), ("&gt;", ">"), ("&amp;", "&")):
+        texts = pc.replace_substring(texts, entity, character)
+    return texts

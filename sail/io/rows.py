@@ -1,6 +1,7 @@
 """What passes between the readers and the writers."""
 
 import logging
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -10,8 +11,9 @@ import pyarrow as pa
 from sail._core.arrays import Ints
 
 MAX_REPORTS = 1_000
+_LABEL_COLUMNS = re.compile(r"sail_(p_.*|sarcasm|words)")  # they come and go with sail_label
 
-log = logging.getLogger("sail")
+logger = logging.getLogger("sail")
 
 
 class ReadOptions(NamedTuple):
@@ -19,11 +21,17 @@ class ReadOptions(NamedTuple):
 
     text_column: str | None = None
     encoding: str | None = None
+    header: int | None = None  # the header's line, or 0 if there is none
     drop_retweets: bool = False
     language: str | None = None
     phrases: bool = False  # each row marks a span of its text
-    labelled: bool = False  # so that a .txt file is a table, not one text a line
-    other_columns: tuple[str, ...] = ()  # names that the user gave, which mark the header
+    labelled: bool = False  # a .txt file is then a table, not one text a line
+    other_columns: tuple[str, ...] = ()
+
+    @property
+    def wanted(self) -> list[str]:
+        """The columns that the user named. They show which row is the header."""
+        return [name for name in (self.text_column, *self.other_columns) if name]
 
 
 class Block(NamedTuple):
@@ -35,41 +43,40 @@ class Block(NamedTuple):
 
 
 class Posts(NamedTuple):
-    """Consecutive posts, and the text to classify for each."""
+    """Consecutive posts, with the text to score for each and the columns that sail adds."""
 
     table: pa.Table
     records: pa.Array | None
     texts: pa.Array
     spans: Ints | None = None
-    added: dict[str, pa.Array] = {}  # noqa: RUF012  # the columns that sail adds
+    added: dict[str, pa.Array] = {}  # noqa: RUF012
 
     def whole(self) -> pa.Table:
-        """The input's columns, less the results of an earlier run, then sail's."""
-        relabelled = "sail_label" in self.added
-        table = self.table.select(
-            [
-                number
-                for number, name in enumerate(self.table.column_names)
-                if name not in self.added and not (relabelled and name.startswith("sail_p_"))
-            ]
-        )
+        """The input's columns, without the results of an earlier run, and then sail's."""
+        stale = set(self.added)
+        if "sail_label" in self.added:
+            stale.update(filter(_LABEL_COLUMNS.fullmatch, self.table.column_names))
+        table = self.table.select([name for name in self.table.column_names if name not in stale])
         return pa.table([*table.columns, *self.added.values()], [*table.column_names, *self.added])
 
 
 @dataclass
 class ReadLog:
-    """What became of one file's records: each is kept, skipped for a reason, or damaged."""
+    """What became of a file's records. A note at the level ERROR means that input was left out."""
 
     name: str
     kept: int = 0
     damaged: int = 0
-    skipped: Counter[str] = field(default_factory=Counter)
+    skipped: Counter[str] = field(default_factory=Counter)  # records that give no row
+    unlabelled: Counter[str] = field(default_factory=Counter)  # rows that get no result
     notes: list[tuple[int, str]] = field(default_factory=list)
+    quiet: bool = False
 
     def note(self, message: str, level: int = logging.INFO) -> None:
         if level == logging.ERROR or (level, message) not in self.notes:
             self.notes.append((level, message))
-            log.log(level, message)
+            if not self.quiet:
+                logger.log(level, message)
 
     def skip(self, reason: str, count: int = 1) -> None:
         if count:
@@ -82,6 +89,7 @@ class ReadLog:
 
     def sum_up(self) -> None:
         counts = [f"{count:,} skipped ({reason})" for reason, count in self.skipped.items()]
+        counts += [f"{n:,} without a result ({why})" for why, n in self.unlabelled.items()]
         counts += [f"{self.damaged:,} left out"] if self.damaged else []
         if counts or not self.kept:
             self.note(f"{self.name}: {', '.join([f'{self.kept:,} read', *counts])}.")

@@ -1,28 +1,39 @@
 """Columns for records that do not agree on their fields or on the fields' types."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import accumulate, chain
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from sail.io.arrow import as_text, child, flat, is_list, strings
 
-_MAX_LEVELS = 16  # what lies deeper is kept as JSON text, as is an object used as a map
-_MAX_FIELDS = 300
+# Every field takes memory in every row. Past these limits, objects are kept as JSON text.
+_MAX_LEVELS = 16
+_MAX_KEYS = 300  # of one object: more, and it is a map with data for keys
+MAX_FIELDS = 2_000  # nested ones, in all
+_EXACT = 2**53  # a float holds no larger whole number exactly
 
 
-def to_table(records: Sequence[dict[str, Any]], names: Sequence[str]) -> pa.Table:
-    columns = [_column([record.get(name) for record in records], 1) for name in names]
-    return pa.table(columns, strings(list(names)).to_pylist())
+def to_table(records: Sequence[dict[str, Any]], as_json: Collection[str] = ()) -> pa.Table:
+    """A column for each key. The objects under the keys ``as_json`` are kept as text."""
+    names, room = keys_of(records), [MAX_FIELDS]
+    columns = [
+        to_column([record.get(name) for record in records], [0] if name in as_json else room)
+        for name in names
+    ]
+    return pa.table(columns, strings(names).to_pylist())
 
 
-def keys_of(records: Sequence[dict[str, Any] | None]) -> list[str]:
+def keys_of(records: Iterable[dict[str, Any] | None]) -> list[str]:
     return list(dict.fromkeys(chain.from_iterable(filter(None, records))))
 
 
-def _column(values: list[Any], level: int) -> pa.Array:
+def to_column(values: list[Any], room: list[int] | None = None, level: int = 1) -> pa.Array:
+    """Values of mixed types become JSON text. ``room`` counts down the fields that may be made."""
+    room = room or [MAX_FIELDS]
     kinds = set(map(type, values)) - {type(None)}
     if kinds in ({dict, str}, {list, str}):  # some exports write "" for null
         values = [value if value != "" else None for value in values]
@@ -31,15 +42,15 @@ def _column(values: list[Any], level: int) -> pa.Array:
         missing = pa.array([value is None for value in values])
         if kinds == {list}:
             offsets = pa.array(accumulate((len(v or ()) for v in values), initial=0), pa.int32())
-            items = _column(list(chain.from_iterable(filter(None, values))), level + 1)
+            items = to_column(list(chain.from_iterable(filter(None, values))), room, level + 1)
             return pa.ListArray.from_arrays(offsets, items, mask=missing)
         names = keys_of(values)
         if not names:
             return pa.array(values, pa.struct([]))
-        if len(names) <= _MAX_FIELDS:
-            fields = [
-                _column([v.get(name) if v else None for v in values], level + 1) for name in names
-            ]
+        if len(names) <= min(_MAX_KEYS, room[0]):
+            room[0] -= len(names)
+            inner = ([value.get(name) if value else None for value in values] for name in names)
+            fields = [to_column(each, room, level + 1) for each in inner]
             return pa.StructArray.from_arrays(fields, strings(names).to_pylist(), mask=missing)
     elif kinds <= {int, float} or kinds == {bool}:
         try:
@@ -51,33 +62,68 @@ def _column(values: list[Any], level: int) -> pa.Array:
     return strings(values)
 
 
-def widened(first: pa.Schema, second: pa.Schema) -> pa.Schema:
-    """A schema that holds the rows of both."""
-    return pa.schema(_fields(first, second))
+class CommonSchema:
+    """A schema that widens to hold every table that it is shown, and changes no value."""
+
+    def __init__(self) -> None:
+        self.schema = pa.schema([])
+        self.n_fields = 0
+        self._with_ids: set[str] = set()  # the columns whose integers a float would round
+
+    def add(self, table: pa.Table) -> pa.Schema:
+        kinds = {field.name: field.type for field in self.schema}
+        for name, column in zip(table.column_names, table.columns, strict=True):
+            if name not in self._with_ids and has_long_numbers(flat(column), pa.types.is_integer):
+                self._with_ids.add(name)
+            kinds[name] = _wider(kinds.get(name, column.type), column.type, name in self._with_ids)
+        if pa.schema(kinds) != self.schema:
+            sizes = {name: _n_fields(kind) for name, kind in kinds.items()}
+            while sum(sizes.values()) > MAX_FIELDS:
+                largest = max(sizes, key=sizes.__getitem__)
+                kinds[largest], sizes[largest] = pa.string(), 0
+            self.schema, self.n_fields = pa.schema(kinds), len(kinds) + sum(sizes.values())
+        return self.schema
 
 
-def _fields(first: Any, second: Any) -> dict[str, pa.DataType]:
-    kinds = {field.name: field.type for field in first}
-    for field in second:
-        kinds[field.name] = _wider(kinds.get(field.name, field.type), field.type)
-    return kinds
+def has_long_numbers(column: pa.Array, is_kind: Any) -> bool:
+    """Whether, at any depth, a number of this kind is too long for a float."""
+    if pa.types.is_struct(column.type):
+        return any(has_long_numbers(inner, is_kind) for inner in column.flatten())
+    if is_list(column.type):
+        return has_long_numbers(column.values, is_kind)
+    if not is_kind(column.type) or column.type.bit_width < 64:
+        return False
+    return any(abs(end or 0) >= _EXACT for end in pc.min_max(column).as_py().values())
 
 
-def _wider(first: pa.DataType, second: pa.DataType) -> pa.DataType:
-    if first == second or pa.types.is_null(second):
+def _n_fields(kind: pa.DataType) -> int:
+    if pa.types.is_struct(kind):
+        return sum(1 + _n_fields(field.type) for field in kind)
+    return _n_fields(kind.value_type) if is_list(kind) else 0
+
+
+def _wider(first: pa.DataType, second: pa.DataType, has_ids: bool) -> pa.DataType:
+    if first == second:
         return first
-    if pa.types.is_null(first):
-        return second
     if pa.types.is_struct(first) and pa.types.is_struct(second):
-        fields = _fields(first, second)
-        return pa.struct(fields) if len(fields) <= _MAX_FIELDS else pa.string()
+        kinds = {field.name: field.type for field in first}
+        for field in second:
+            kinds[field.name] = _wider(kinds.get(field.name, field.type), field.type, has_ids)
+        return pa.struct(kinds) if len(kinds) <= _MAX_KEYS else pa.string()
     if is_list(first) and is_list(second):
-        return pa.list_(_wider(first.value_type, second.value_type))
-    if pa.types.is_signed_integer(first) and pa.types.is_signed_integer(second):
+        return pa.list_(_wider(first.value_type, second.value_type, has_ids))
+    if pa.types.is_null(first) or pa.types.is_null(second):
+        return second if pa.types.is_null(first) else first
+    if all(pa.types.is_signed_integer(kind) for kind in (first, second)):
         return pa.int64()
-    if all(pa.types.is_integer(kind) or pa.types.is_floating(kind) for kind in (first, second)):
-        return pa.float64()
-    return pa.string()
+    are_numbers = all(pa.types.is_integer(k) or pa.types.is_floating(k) for k in (first, second))
+    return pa.float64() if are_numbers and not has_ids else pa.string()
+
+
+def stacked(tables: list[pa.Table]) -> pa.Table:
+    common = CommonSchema()
+    schema = [common.add(table) for table in tables][-1]
+    return pa.concat_tables(conformed(table, schema) for table in tables)
 
 
 def conformed(table: pa.Table, schema: pa.Schema) -> pa.Table:

@@ -1,46 +1,44 @@
 """From the paths that a user types to streams of unpacked bytes."""
 
-import bz2
 import errno
 import glob
-import gzip
 import io
-import lzma
+import logging
+import mimetypes
 import os
 import re
 import select
 import zipfile
-import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path, PurePath
 from typing import IO, Any, NamedTuple
 
-import pyarrow as pa
+from xopen import xopen
 
 from sail._core.errors import SailError
-from sail.io.limits import BLOCK_BYTES, check_ratio
+from sail.io.limits import BLOCK_BYTES, CutShortError, check_ratio
+from sail.io.rows import ReadLog
 
 JSON = (".json", ".jsonl", ".ndjson", ".js")
 SHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 TABLES = (".csv", ".tsv", ".tab")
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zstd")
 ARCHIVED_TWEETS = re.compile(r"tweets?(-part\d+)?\.js")
+JSON_START = re.compile(rb'\s*(window\.YTD\.|(\[\s*)?"?\{\s*\\?"[^"\n]*"\s*:|\[\s*"[^"\n]*"\s*,)')
 
 _READABLE = {*JSON, *SHEETS, *TABLES, ".txt", ".parquet", ".pq", ".zip"} - {".js"}
-_UNPACKERS: dict[bytes, Callable[[Any], Any]] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"BZh[1-9](1AY|\x17rE)": bz2.open,
-    rb"\xfd7zXZ": lzma.open,
-    rb"\x28\xb5\x2f\xfd": lambda file: pa.CompressedInputStream(file, "zstd"),
-}
+_NO_POSTS = re.compile(
+    r"(^|/)(\.[^./]|~\$|__macosx|(_success|readme|licen[cs]e|thumbs\.db|desktop\.ini)(\.|$))"
+    r"|\.(py|pyc|ipynb|r|sh|md|html|sail|webp)$"
+)
+# A personal archive from X or Mastodon has one of the first files, and no posts in the second.
+_ARCHIVE_MARKS = ("account.js", "manifest.js", "actor.json")
+_ARCHIVE_EXTRAS = re.compile(r"(^|/)(assets/|(actor|likes|bookmarks)\.json$)|\.js$")
 _PATIENCE = 0.02  # seconds to wait for more from a pipe before answering what has come
+_STEP = 1 << 16  # a break in a compressed stream costs the step that it falls in
 
 Paths = Iterable[str | os.PathLike[str]] | str | os.PathLike[str]
-
-
-class CutShortError(SailError):
-    """A compressed stream broke off. What came before the break is sound."""
 
 
 class Source(NamedTuple):
@@ -67,36 +65,42 @@ class Source(NamedTuple):
         with zipfile.ZipFile(self.path) as archive:
             return Source(self.path, member) if member in archive.namelist() else None
 
-    def chunks(self) -> Iterator[bytes]:
+    def head(self) -> bytes:
+        """The first bytes, or none if they cannot be read."""
+        try:
+            return next(self.chunks(_STEP), b"")
+        except (SailError, OSError):
+            return b""
+
+    def chunks(self, least: int | None = None) -> Iterator[bytes]:
         """The unpacked bytes, a block at a time, or sooner when a pipe falls silent."""
+        least = least or BLOCK_BYTES
         with ExitStack() as stack:
             file = self._open(stack)
-            pipe = None if file.seekable() or os.name == "nt" else file
             packed = _Counted(file)
-            stream: Any = io.BufferedReader(packed, 1 << 16)
+            buffered = io.BufferedReader(packed, _STEP)
+            stream: Any = stack.enter_context(xopen(buffered, "rb", threads=0))
+            step = least if stream is buffered else _STEP
+            is_pipe = stream is buffered and not file.seekable() and os.name != "nt"
             pieces: list[bytes] = []
-            size, total, step = 0, 0, BLOCK_BYTES
-            try:
-                head = stream.peek()
-                for magic, unpack in _UNPACKERS.items():
-                    if re.match(magic, head):
-                        stream, pipe = stack.enter_context(unpack(stream)), None
-                        step = 1 << 16  # a break in the stream costs the step that it falls in
-                while piece := stream.read1(step):
-                    pieces.append(piece)
-                    size, total = size + len(piece), total + len(piece)
-                    check_ratio(str(self), packed.count, total)
-                    if size >= BLOCK_BYTES or (
-                        pipe and not select.select([pipe], [], [], _PATIENCE)[0]
-                    ):
-                        yield b"".join(pieces)
-                        pieces, size = [], 0
-            except (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
-                if pieces:
+            size = total = 0
+            while True:
+                try:
+                    piece = stream.read1(step)
+                except MemoryError:
+                    raise
+                except Exception as error:  # each decompressor raises errors of its own
+                    yield from [b"".join(pieces)] if pieces else []
+                    raise CutShortError(f"{self} cannot be read to its end ({error}).") from None
+                pieces += [piece] if piece else []
+                size, total = size + len(piece), total + len(piece)
+                check_ratio(str(self), packed.count, total)
+                ready = size >= least or not piece
+                if pieces and (ready or (is_pipe and _is_silent(file))):
                     yield b"".join(pieces)
-                raise CutShortError(f"{self} cannot be read to its end ({error}).") from None
-            if pieces:
-                yield b"".join(pieces)
+                    pieces, size = [], 0
+                if not piece:
+                    return
 
     def _open(self, stack: ExitStack) -> IO[bytes]:
         if self == STDIN:
@@ -113,7 +117,13 @@ class Source(NamedTuple):
 STDIN = Source(Path("-"))
 
 
+def _is_silent(pipe: IO[bytes]) -> bool:
+    return not select.select([pipe], [], [], _PATIENCE)[0]
+
+
 class _Counted(io.RawIOBase):
+    """Counts the bytes that are read. It has no name, so xopen goes by the contents alone."""
+
     def __init__(self, file: Any) -> None:
         self.file, self.count = file, 0
 
@@ -142,45 +152,57 @@ def open_zip(file: Path | IO[bytes], name: str | None = None) -> zipfile.ZipFile
     return archive
 
 
-def find_sources(paths: Paths) -> list[Source]:
+def as_paths(paths: Paths) -> list[Path]:
+    return list(map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths))
+
+
+def find_sources(paths: Paths, log: ReadLog | None = None) -> list[Source]:
     """Expand globs, folders and zip files, each in the order of its names."""
-    sources = []
-    for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
+    sources, log = [], log or ReadLog("")
+    for path in as_paths(paths):
         matches = [path]
         if path != STDIN.path and not path.exists():
             matches = sorted(map(Path, glob.glob(str(path.expanduser()), recursive=True)))  # noqa: PTH207
         if not matches:
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
         # A glob such as dumps/** matches a folder and also its files.
-        sources += list(dict.fromkeys(source for match in matches for source in _expand(match)))
+        found = list(dict.fromkeys(source for match in matches for source in _expand(match, log)))
+        if not found:
+            raise SailError(f"{path} holds no file of a kind that sail reads, such as .csv.")
+        sources += found
     return sources
 
 
-def _expand(path: Path) -> list[Source]:
+def _expand(path: Path, log: ReadLog) -> list[Source]:
     if path.is_dir():
-        names = [file.relative_to(path).as_posix() for file in path.rglob("*") if file.is_file()]
-        found = [source for name in _tweet_files(names) for source in _expand(path / name)]
-    elif path.suffix.lower() == ".zip":
-        with open_zip(path) as archive:
-            names = [name for name in archive.namelist() if not name.lower().endswith(("/", "zip"))]
-        found = [Source(path, name) for name in _tweet_files(names) or names[: len(names) == 1]]
-    else:
+        files = {
+            file.relative_to(path).as_posix(): Source(file)
+            for folder, _, names in os.walk(path, followlinks=False)
+            for file in (Path(folder, name) for name in names)
+            if file.is_file()
+        }
+        return [inner for file in _with_posts(files, log) for inner in _expand(file.path, log)]
+    if path.suffix.lower() != ".zip":
         return [Source(path)]
-    if not found:
-        raise SailError(f"{path} holds no file of a kind that sail reads, such as .csv or .jsonl.")
-    return found
+    with open_zip(path) as archive:
+        files = {name: Source(path, name) for name in archive.namelist() if name[-1:] != "/"}
+    return list(files.values()) if len(files) == 1 else list(_with_posts(files, log))
 
 
-def _tweet_files(names: list[str]) -> list[str]:
-    """The files of a folder that may hold tweets. In a personal archive, only the tweets do."""
-    paths = {
-        name: plain_name(PurePath(name.lower()))
-        for name in sorted(names)
-        if not re.search(r"(^|/)(\.[^./]|~\$|__MACOSX|(readme|licen[cs]e)\.)", name, re.IGNORECASE)
-    }
-    archive = any(path.name in ("account.js", "manifest.js") for path in paths.values())
-    return [
-        name
-        for name, path in paths.items()
-        if ARCHIVED_TWEETS.fullmatch(path.name) or (path.suffix in _READABLE and not archive)
-    ]
+def _with_posts(files: dict[str, Source], log: ReadLog) -> Iterator[Source]:
+    """The files of a folder that may hold posts. One of an unknown kind is reported."""
+    in_archive = any(file.location.name.lower() in _ARCHIVE_MARKS for file in files.values())
+    for name, file in sorted(files.items()):
+        name, is_nested_zip = name.lower(), file.member and file.suffix == ".zip"
+        is_media = re.match("image|audio|video|font", mimetypes.guess_type(name)[0] or "")
+        if _NO_POSTS.search(name) or is_media:
+            continue
+        if ARCHIVED_TWEETS.fullmatch(plain_name(PurePath(name)).name):
+            yield file
+        elif in_archive and _ARCHIVE_EXTRAS.search(name):
+            continue
+        elif (file.suffix in _READABLE and not is_nested_zip) or JSON_START.match(file.head()):
+            yield file
+        elif file.member or file.path.stat().st_size:
+            advice = "unpack it first" if is_nested_zip else "name it by itself to have it read"
+            log.note(f"{file}: left out, as its kind is unknown; {advice}.", logging.ERROR)

@@ -1,4 +1,4 @@
-"""Rows set aside on disk, as one Arrow stream a batch, since batches may differ in columns."""
+"""Posts set aside on disk, as one Arrow stream a batch, since batches may differ in columns."""
 
 from collections.abc import Iterator
 from typing import IO
@@ -22,16 +22,16 @@ def read_tables(file: IO[bytes]) -> Iterator[pa.Table]:
         yield pa.ipc.open_stream(file).read_all()
 
 
-def write_rows(file: IO[bytes], rows: Posts) -> None:
-    about = {"texts": rows.texts, "records": rows.records}
-    if rows.spans is not None:
-        about |= {"start": rows.spans[:, 0], "end": rows.spans[:, 1]}
+def write_posts(file: IO[bytes], posts: Posts) -> None:
+    about = {"texts": posts.texts, "records": posts.records}
+    if posts.spans is not None:
+        about |= {"start": posts.spans[:, 0], "end": posts.spans[:, 1]}
     about = {name: column for name, column in about.items() if column is not None}
-    for table in (rows.table, pa.table(rows.added), pa.table(about)):
+    for table in (posts.table, pa.table(posts.added), pa.table(about)):
         write_table(file, table)
 
 
-def read_rows(file: IO[bytes]) -> Iterator[Posts]:
+def read_posts(file: IO[bytes]) -> Iterator[Posts]:
     tables = read_tables(file)
     for table, added, about in zip(tables, tables, tables, strict=True):
         found = _columns(about)

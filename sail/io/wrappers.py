@@ -1,45 +1,81 @@
-"""The posts inside an API page or a personal archive's entry."""
+"""The posts inside an API page, a search result or a personal archive's entry."""
 
 import html
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any
 
-from sail.io.columns import TEXT, matching
+from sail.io.columns import SURE_TEXT, TEXT, key, matching
 
 Json = dict[str, Any]
 
-WRAPPERS = ("data", "tweet", "noteTweet", "statuses", "tweets", "posts", "feed", "results", "items")
+_WRAPPERS = (
+    *("data", "tweet", "noteTweet", "statuses", "tweets", "posts", "feed", "results", "items"),
+    *("records", "orderedItems", "hits", "children"),
+)
+_RECORD_KEYS = (
+    "selftext",
+    "legacy",
+)  # Reddit's and GraphQL's, whose records have lists of their own
+_MAX_SEARCH_DEPTH = 20
 
 
-def unwrap(value: Any) -> list[Any] | None:
+def unwrap(value: Any, text_column: str | None = None) -> list[Any] | None:
     """The records in a wrapper; None if ``value`` is itself a record."""
     if isinstance(value, list):
         return value
     if isinstance(value, str):
-        return [{"text": value}]
+        return [_encoded_record(value) or {"text": value}]
     if not isinstance(value, dict) or isinstance(value.get("text"), str):
         return None
-    texts = [value[name] for name in matching(list(value), TEXT._replace(tiers=TEXT.tiers[:2]))]
-    if any(isinstance(text, str) for text in texts):
+    names = [name for name in value if key(name) == key(text_column or "") != ""]
+    texts = [value[name] for name in names or matching(list(value), SURE_TEXT)]
+    if any(isinstance(text, str) for text in texts) or any(name in value for name in _RECORD_KEYS):
         return None
     if texts and (rows := _from_columns(value, texts[0])):
         return rows
-    lists = [name for name, inner in value.items() if isinstance(inner, list) and _posts(inner)]
-    for name in [*WRAPPERS, *(lists if len(lists) == 1 and "id" not in value else [])]:
-        inner = value.get(name)
-        if isinstance(inner, list | dict):
-            inner = inner if isinstance(inner, list) else [inner]
-            if isinstance(value.get("columns"), list):  # pandas' split orientation
-                return [
-                    dict(zip(map(str, value["columns"]), _list(row), strict=False)) for row in inner
-                ]
-            return _with_includes(inner, value["includes"]) if "includes" in value else inner
-    return None
+    if text_column and "." in text_column and text_column.partition(".")[0] in value:
+        return None
+    if isinstance(value.get("_source"), dict):  # Elasticsearch
+        return [{"_id": value.get("_id")} | value["_source"]]
+    if value and all(name.isdecimal() and isinstance(value[name], dict) for name in value):
+        return list(value.values())  # pandas' index orientation, or posts by their ids
+    if isinstance(value.get("columns"), list) and "data" in value:  # pandas' split orientation
+        columns = list(map(str, value["columns"]))
+        return [dict(zip(columns, _list(row), strict=False)) for row in _list(value["data"])]
+    wrappers = [name for name in _WRAPPERS if isinstance(value.get(name), list | dict)][:1]
+    if "id" not in value:
+        others = (name for name in value if name not in (*wrappers, "errors"))
+        wrappers += [name for name in others if _are_posts(value[name])]
+    if not wrappers:
+        return None
+    inner = [item for name in wrappers for item in _list(value[name]) or [value[name]] if item]
+    if isinstance(data := value.get("data"), dict) and not data.keys() & {"text", "legacy"}:
+        inner = list(_graphql_tweets(data)) or inner
+    return _with_includes(inner, value["includes"]) if "includes" in value else inner
 
 
-def _posts(values: list[Any]) -> bool:
-    return bool(values) and isinstance(values[0], dict) and bool(matching(list(values[0]), TEXT))
+def _encoded_record(text: str) -> Json | None:
+    """The record in a string, where a program has encoded its JSON twice."""
+    try:
+        return json.loads(text) if text.startswith("{") else None
+    except (ValueError, RecursionError):
+        return None
+
+
+def _are_posts(value: Any) -> bool:
+    first = next(iter(_list(value)), None)
+    return isinstance(first, dict) and bool(matching(list(first), TEXT))
+
+
+def _graphql_tweets(value: Any, depth: int = 0) -> Iterator[Any]:
+    """The tweets of a timeline that X's own site loads. They lie a dozen levels deep."""
+    if isinstance(value, dict) and (found := value.get("tweet_results", value.get("tweetResult"))):
+        yield found.get("result", {}) if isinstance(found, dict) else {}
+    elif isinstance(value, dict | list) and depth < _MAX_SEARCH_DEPTH:
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _graphql_tweets(inner, depth + 1)
 
 
 def _from_columns(columns: Json, texts: Any) -> list[Json] | None:
@@ -75,7 +111,7 @@ def _with_includes(tweets: list[Any], includes: Any) -> list[Any]:
     return tweets
 
 
-class Archive:
+class PersonalArchive:
     """What a personal archive keeps beside its tweets: the author, and long posts in full."""
 
     def __init__(self, accounts: Iterable[Any], notes: Iterable[Any]) -> None:

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from sail._core.errors import SailError
 from sail.io.arrow import as_json, as_text, flat, is_list, joined, json_string, raw_bytes
 from sail.io.columns import TEXT, matching
+from sail.io.formulas import guarded
 from sail.io.rows import Posts
 from sail.io.schemas import conformed
 
@@ -28,8 +29,8 @@ WriteTable = Callable[[pa.Table], None]
 
 @contextmanager
 def json_lines(file: IO[bytes]) -> Iterator[WritePosts]:
-    def write(rows: Posts) -> None:
-        file.write(raw_bytes(_objects(rows, "\n")))
+    def write(posts: Posts) -> None:
+        file.write(raw_bytes(_objects(posts, "\n")))
         file.flush()
 
     yield write
@@ -39,10 +40,10 @@ def json_lines(file: IO[bytes]) -> Iterator[WritePosts]:
 def json_array(file: IO[bytes]) -> Iterator[WritePosts]:
     before = b"\n"
 
-    def write(rows: Posts) -> None:
+    def write(posts: Posts) -> None:
         nonlocal before
-        if len(rows.texts):
-            file.write(before + raw_bytes(_objects(rows, ",\n"))[:-2])
+        if len(posts.texts):
+            file.write(before + raw_bytes(_objects(posts, ",\n"))[:-2])
             before = b",\n"
 
     file.write(b"[")
@@ -50,13 +51,15 @@ def json_array(file: IO[bytes]) -> Iterator[WritePosts]:
     file.write(b"\n]\n")
 
 
-def _objects(rows: Posts, end: str) -> pa.Array:
+def _objects(posts: Posts, end: str) -> pa.Array:
     """A record that was JSON stays as it was written, with sail's fields before its last brace."""
-    table = rows.whole()
+    table = posts.whole()
     parts: list[Any] = []
-    if rows.records is not None and table.num_columns == rows.table.num_columns + len(rows.added):
-        parts = [pc.utf8_slice_codeunits(rows.records, 0, -1)]
-        table = table.select(list(rows.added))
+    if posts.records is not None and table.num_columns == posts.table.num_columns + len(
+        posts.added
+    ):
+        parts = [pc.utf8_slice_codeunits(posts.records, 0, -1)]
+        table = table.select(list(posts.added))
     for name, column in zip(table.column_names, table.columns, strict=True):
         opening = "," if parts else "{"
         parts += [f"{opening}{json_string(name)}:", as_json(flat(column)).fill_null("null")]
@@ -64,18 +67,14 @@ def _objects(rows: Posts, end: str) -> pa.Array:
 
 
 @contextmanager
-def delimited(file: IO[bytes], schema: pa.Schema, separator: str) -> Iterator[WriteTable]:
-    texts = {*matching(schema.names, TEXT), "sail_text"}
-
-    def cells(column: pa.Array, is_text: bool) -> pa.Array:
+def delimited(
+    file: IO[bytes], schema: pa.Schema, separator: str, exact: bool = False
+) -> Iterator[WriteTable]:
+    def cells(column: pa.Array) -> pa.Array:
         values = as_text(column).fill_null("")
         if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
             return values
-        risky = pc.match_substring_regex(values, r"^\s*[=+\-@]|^[\t\r]")
-        if not is_text and risky.true_count:
-            risky = pc.and_not(risky, pc.match_substring_regex(values, r"^-\d+([.,]\d+)?$"))
-        if risky.true_count:
-            values = pc.if_else(risky, joined("'", values), values)
+        values = values if exact else guarded(values)
         # A spreadsheet may split at another separator than ours, and find a formula after it.
         special = pc.match_substring_regex(values, rf'["\r\n\t;{separator}]')
         if special.true_count:
@@ -84,11 +83,11 @@ def delimited(file: IO[bytes], schema: pa.Schema, separator: str) -> Iterator[Wr
         return values
 
     def write(table: pa.Table) -> None:
-        columns = [cells(flat(table[name]), name in texts) for name in schema.names]
+        columns = [cells(flat(table[name])) for name in schema.names]
         file.write(raw_bytes(joined(pc.binary_join_element_wise(*columns, separator), "\n")))
         file.flush()
 
-    header = cells(pa.array(schema.names, pa.string()), True).to_pylist()
+    header = cells(pa.array(schema.names, pa.string())).to_pylist()
     file.write(f"{separator.join(header)}\n".encode())
     yield write
 
@@ -115,7 +114,7 @@ def parquet(file: IO[bytes], schema: pa.Schema) -> Iterator[WriteTable]:
         if size > _ROW_GROUP_BYTES:
             flush()
 
-    options = {"use_dictionary": ["sail_label"], "write_statistics": False}
+    options = {"use_dictionary": ["sail_label", "sail_skipped"], "write_statistics": False}
     with pyarrow.parquet.ParquetWriter(file, schema, **options) as writer:
         yield write
         flush()
@@ -190,13 +189,22 @@ def terminal(file: IO[bytes]) -> Iterator[WritePosts]:
     widths: dict[str, int] = {}
     colours = {} if os.environ.get("NO_COLOR") else _COLOURS
 
-    def write(rows: Posts) -> None:
-        shown = {n: c for n, c in rows.added.items() if n not in ("sail_id", "sail_text")}
+    def write(posts: Posts) -> None:
+        shown = {n: c for n, c in posts.added.items() if n not in ("sail_id", "sail_text")}
+        if (reasons := shown.pop("sail_skipped", None)) is not None:  # they stand in for the label
+            first = next(iter(shown))
+            shown[first] = pc.coalesce(as_text(shown[first]), reasons)
         columns = {n.removeprefix("sail_").removeprefix("p_"): _shown(c) for n, c in shown.items()}
-        columns["text"] = _shown(rows.added.get("sail_text", rows.texts))
+        columns["text"] = _shown(posts.added.get("sail_text", posts.texts))
         lines = list(zip(*columns.values(), strict=True))
         if not widths:
-            widths.update({n: max(8, len(n), *map(len, c)) for n, c in columns.items()}, text=0)
+            widths.update(
+                {
+                    n: max(11 if n == "label" else 8, len(n), *map(len, c))
+                    for n, c in columns.items()
+                },
+                text=0,
+            )
             lines.insert(0, tuple(_shown(pa.array(list(columns)))))
         for cells in lines:
             padded = [cell.ljust(width) for cell, width in zip(cells, widths.values(), strict=True)]
@@ -209,7 +217,7 @@ def terminal(file: IO[bytes]) -> Iterator[WritePosts]:
 
 def _shown(column: pa.Array) -> list[str]:
     if pa.types.is_floating(column.type):
-        return [f"{value:.2f}" for value in column.to_pylist()]
+        return ["" if value is None else f"{value:.2f}" for value in column.to_pylist()]
     # A terminal would obey the control codes in a tweet.
     texts = pc.replace_substring_regex(as_text(column).fill_null(""), r"\p{Cc}+", " ")
     return list(texts.to_pylist())

@@ -22,6 +22,8 @@ _NORMS = {
     ("vmeansum", "ameansum", "dmeansum"): "Warriner, Kuperman and Brysbaert (2013); CC BY-NC-ND",
     ("valencemean", "arousalmean", "dominancemean"): _ANEW,
 }
+_EMOTIONS = "anger anticipation disgust fear joy negative positive sadness surprise trust".split()
+_HAPPINESS = ("happinessaverage", "happinessscore", "happs")
 _SAMPLE = 50
 
 
@@ -103,6 +105,46 @@ def emoji_ranking(cells: TermTable, path: str) -> Lexicon | None:
     scores = ((t, c, sum(n) + 1, [(n[2] - n[0]) / (abs(sum(n)) + 3)]) for t, c, _, n in counts)
     credit = "Emoji Sentiment Ranking, Kralj Novak et al. (2015); CC BY-SA 4.0"
     return _averaged(path, ("valence",), scores, credit)
+
+
+def vader(cells: TermTable, path: str) -> Lexicon | None:
+    """VADER: term, mean, standard deviation and a list of ratings. A later row overrides."""
+    if cells.header or not all(len(r) == 4 and r[3][:1] == "[" for r in cells.rows[:_SAMPLE]):
+        return None
+    latest = {entry[0]: entry for entry in _entries(cells, 0, [1], path)}
+    return _averaged(path, ("valence",), latest.values())
+
+
+def emolex(cells: TermTable, path: str) -> Lexicon | None:
+    """NRC's emotion lexicon, with a row or a column for each emotion: positive less negative."""
+    signs, headings = {"positive": 1, "negative": -1}, _headings(cells)
+    valences: dict[str, float] = {}
+    if set(signs) <= set(headings) and not {"valence", "score"} & set(headings):
+        term_at = next((at for at, cell in enumerate(cells.rows[0]) if number(cell) is None), 0)
+        for term, _, _, flags in _entries(cells, term_at, map(headings.index, signs), path):
+            if term in valences or not 0 <= min(flags) <= max(flags) <= 1:
+                return None
+            valences[term] = flags[0] - flags[1]
+    elif all(len(r) == 3 and r[1].lower() in _EMOTIONS and r[2] in ("0", "1") for r in cells.rows):
+        for term, emotion, flag in cells.rows:
+            valences[term] = valences.get(term, 0) + signs.get(emotion.lower(), 0) * int(flag)
+        if not {row[1].lower() for row in cells.rows} > set(signs):
+            return None
+    else:
+        return None
+    entries = ((term, Condition.ANY, 1, [valence]) for term, valence in valences.items())
+    return _averaged(path, ("valence",), entries, "NRC Emotion Lexicon, Mohammad and Turney (2013)")
+
+
+def labmt(cells: TermTable, path: str) -> Lexicon | None:
+    """labMT's happiness, moved from its scale of 1 to 9 onto -1 to 1."""
+    headings = _headings(cells)
+    name = next((name for name in _HAPPINESS if name in headings), None)
+    if name is None or "word" not in headings:
+        return None
+    means = _entries(cells, headings.index("word"), [headings.index(name)], path)
+    rescaled = ((term, when, 1, [(mean - 5) / 4]) for term, when, _, (mean,) in means)
+    return _averaged(path, ("valence",), rescaled, "labMT, Dodds and colleagues (2011)")
 
 
 def _headings(cells: TermTable) -> list[str]:

@@ -2,17 +2,15 @@
 
 import os
 import re
-from collections import Counter
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from sail._core.errors import SailError
 from sail.io.binary import sheets
-from sail.io.cells import number
-from sail.io.columns import ColumnRole, distinct, matching, named
-from sail.io.decoding import as_utf8, whole_lines
-from sail.io.delimited import text_lines
+from sail.io.cells import POLARITIES, mostly, number, spelling
+from sail.io.columns import ColumnRole, distinct, listed, matching, named
+from sail.io.decoding import as_utf8, text_lines, whole_lines
 from sail.io.dialect import Dialect, records
 from sail.io.header import width_of
 from sail.io.reader import WORKBOOK, seekable
@@ -23,6 +21,7 @@ _TERM = ColumnRole("term", "", (r"(term|word|phrase|token|seed|emoji|emoticon|ng
 _SCORE = ColumnRole(
     "score", "", (r"valence|score|rating|sentiment|polarity|value|weight|strength",)
 )
+_NOT_A_SCORE = ColumnRole("", "", (r".*(rank|count|frequency|deviation)|id|index|n|sd|freq",))
 _SPACES = re.compile(r"(.*?\S)[ \t\xa0]+(\S+)")
 _SAMPLE = 300
 
@@ -40,26 +39,20 @@ def read_scores(
     encoding: str | None = None,
     within: tuple[float, float] | None = None,
 ) -> dict[str, float]:
-    """Each term's score. Of two rows for one term, the later counts."""
-    header, rows, lines = read_cells(path, encoding)
-    if not rows:
-        raise SailError(f"{path} has no terms: write one a line, each followed by its score.")
-    width = max(2, *map(len, rows), len(header or ()))
-    names = distinct([*(header or ()), *[""] * width][:width])
-    numbers = Counter(at for row in rows for at, cell in enumerate(row) if number(cell) is not None)
-    numeric = [name for at, name in enumerate(names) if 2 * numbers[at] > len(rows)]
-    filled = [name for at, name in enumerate(names) if any(row[at : at + 1] > [""] for row in rows)]
+    """Each term's score. A table that could be read in two ways is refused."""
+    return scores_of(read_cells(path, encoding), str(path), term_column, score_column, within)
 
-    def place(wanted: str | None, role: ColumnRole, otherwise: list[str]) -> int:
-        if wanted:
-            return names.index(named(names, wanted, str(path)))
-        return names.index([*matching(names, role), *otherwise][0])
 
-    term_at = place(term_column, _TERM, [*(n for n in filled if n not in numeric), *filled])
-    after = [*names[term_at + 1 :], *names[:term_at]]
-    score_at = place(score_column, _SCORE, [*(n for n in after if n in numeric), *after])
-    scores = {}
-    for row, line in zip(rows, lines, strict=True):
+def scores_of(
+    table: TermTable,
+    path: str,
+    term_column: str | None = None,
+    score_column: str | None = None,
+    within: tuple[float, float] | None = None,
+) -> dict[str, float]:
+    term_at, score_at = _term_and_score_columns(table, path, term_column, score_column)
+    scores: dict[str, float] = {}
+    for row, line in zip(table.rows, table.lines, strict=True):
         term, cell = (row[at] if at < len(row) else "" for at in (term_at, score_at))
         score = number(cell)
         if score is None or not term:
@@ -68,8 +61,49 @@ def read_scores(
         if within and not within[0] <= score <= within[1]:
             bounds = f"from {within[0]:g} to {within[1]:g}"
             raise SailError(f"{path}, line {line}: {term!r} has {cell}, but scores run {bounds}.")
-        scores[term] = score
+        if scores.setdefault(term, score) != score:
+            raise SailError(
+                f"{path}, line {line}: {term!r} is listed again with another score. "
+                "Keep one row for each term."
+            )
     return scores
+
+
+def _term_and_score_columns(
+    table: TermTable, path: str, term_column: str | None, score_column: str | None
+) -> tuple[int, int]:
+    width = max(2, *map(len, table.rows), len(table.header or ()))
+    names = distinct([*(table.header or ()), *[""] * width][:width])
+    cells = {
+        name: [row[at] for row in table.rows if at < len(row) and row[at]]
+        for at, name in enumerate(names)
+    }
+    numeric = [name for name in names if mostly(cells[name], lambda c: number(c) is not None)]
+    worded = [name for name in names if cells[name] and name not in numeric]
+    term = named(names, term_column, path) if term_column else None
+    term = term or [*matching(names, _TERM), *worded, *names][0]
+    if score_column:
+        return names.index(term), names.index(named(names, score_column, path))
+
+    row_numbers = [[str(n) for n in range(start, start + len(table.rows))] for start in (0, 1)]
+    found = [name for name in numeric if name != term and not matching([name], _NOT_A_SCORE)]
+    if len(found) > 1:
+        found = matching(found, _SCORE) or [n for n in found if cells[n] not in row_numbers]
+    if len(found) > 1 or (not found and set(numeric) - {term}):
+        raise SailError(
+            f"{path} has numbers in {listed(numeric)}, and none is plainly the score: head that "
+            "column 'score', or convert the file with `score_column`."
+        )
+    score = found[0] if found else next(name for name in names if name != term)
+    signs = [
+        n for n in worded if n != term and mostly(cells[n], lambda c: spelling(c) in POLARITIES)
+    ]
+    if signs and not any((number(cell) or 0) < 0 for cell in cells[score]):
+        raise SailError(
+            f"{path} has polarities in {signs[0]} and only sizes in {score}: "
+            "give the negative terms negative scores."
+        )
+    return names.index(term), names.index(score)
 
 
 def read_cells(path: str | os.PathLike[str], encoding: str | None = None) -> TermTable:
@@ -90,6 +124,8 @@ def read_cells(path: str | os.PathLike[str], encoding: str | None = None) -> Ter
         # It may be a row with a typing error.
         note = f"{path}: took line {rows[start - 1][0]} for a heading, as it has no score."
         ReadLog(str(path)).note(note)
+    if start == len(rows):
+        raise SailError(f"{path} has no terms: write one a line, each followed by its score.")
     return TermTable(header, [row for _, row in rows[start:]], [line for line, _ in rows[start:]])
 
 
@@ -106,16 +142,16 @@ def _scored(row: list[str]) -> bool:
 
 
 def _rows(source: Source, encoding: str | None) -> list[tuple[int, list[str]]]:
-    tally = ReadLog(str(source))
+    log = ReadLog(str(source))
     chunks = source.chunks()
     head = next(chunks, b"")
     chunks = chain([head], chunks)
     if head.startswith(WORKBOOK):
         with seekable(source, head, chunks) as file:
-            tables = [list(rows) for _, rows in sheets(file, tally)]
+            tables = [list(rows) for _, hidden, rows in sheets(file, log) if not hidden]
         return list(enumerate(max(tables, key=lambda t: sum(map(_scored, t)), default=[]), 1))
-    blocks = whole_lines(as_utf8(chunks, encoding, tally), tally)
-    lines = [line for _, block in blocks for line in text_lines(block, "replace")]
+    blocks = whole_lines(as_utf8(chunks, encoding, log), log)
+    lines = [line for _, block in blocks for line in text_lines(block)]
     sample = [line for line in lines if not line.startswith("# ")][:_SAMPLE]
     separator = max("\t;|,:= ", key=lambda tried: sum(_fits(line, tried) for line in sample))
     return [(at, _split(line, separator)) for at, line in enumerate(lines, 1)]

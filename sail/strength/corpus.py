@@ -7,14 +7,14 @@ from sail._core.errors import SailError
 from sail.io.arrow import as_text
 from sail.io.cells import number
 from sail.io.columns import ColumnRole, choose
-from sail.io.reader import read_rows
+from sail.io.reader import read_posts
 from sail.io.rows import ReadLog, ReadOptions
 from sail.io.sources import Paths, find_sources
 
 _SIDES = tuple(
     ColumnRole(
         f"{side} strength",
-        f"--{side}-column",
+        f"`{side}_column`",
         (rf"(mean|gold)?({side}|{side[:3]})(strength|score)?", rf"(?!sail).*{side}.*"),
     )
     for side in ("positive", "negative")
@@ -32,8 +32,8 @@ def read_strengths(
     reading = ReadOptions(text_column, encoding, labelled=True, other_columns=named)
     texts, sizes = [], []
     for source in find_sources(files):
-        tally, row = ReadLog(str(source)), 0
-        for rows in read_rows(source, reading, tally):
+        log, row = ReadLog(str(source)), 0
+        for rows in read_posts(source, reading, log):
             names = [
                 choose(rows.table.column_names, side, wanted, str(source))
                 for side, wanted in zip(_SIDES, columns, strict=True)
@@ -42,7 +42,7 @@ def read_strengths(
             for text, up, down in zip(rows.texts.to_pylist(), *cells, strict=True):
                 row += 1
                 if not (up + down).strip():
-                    tally.skip("no strengths")
+                    log.skip("no strengths")
                     continue
                 size = number(up) or 0, abs(number(down) or 0)
                 if not 1 <= min(size) <= max(size) <= 5:
@@ -52,6 +52,7 @@ def read_strengths(
                     )
                 texts.append(text)
                 sizes.append(size)
+        log.sum_up()
     if not texts:
         raise SailError("No row has strengths.")
     return texts, np.array(sizes, float)

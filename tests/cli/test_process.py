@@ -76,7 +76,7 @@ def test_a_closed_pipe_is_quiet(tmp_path):
 def test_a_signal_is_quiet_and_leaves_the_earlier_result(tmp_path, number):
     output = tmp_path / "out.jsonl"
     output.write_text("earlier")
-    with start("-o", output) as process:
+    with start("-o", output, "--force") as process:
         process.stdin.write(
             (b"good " * 99 + b"\n") * 1000
         )  # more than a pipe holds: sail is reading

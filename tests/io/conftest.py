@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from sail.cli._stream import run
-from sail.io.reader import read_rows
+import sail
+from sail.io.reader import read_posts
 from sail.io.rows import ReadLog, ReadOptions
 from sail.io.sources import find_sources
 from tests.io.stand_in import StandIn
@@ -35,17 +35,17 @@ def save(tmp_path):
 @pytest.fixture
 def read():
     def read(path, **choices):
-        tally = ReadLog("file")
+        log = ReadLog("file")
         batches = [
             rows
-            for source in find_sources(path)
-            for rows in read_rows(source, ReadOptions(**choices), tally)
+            for source in find_sources(path, log)
+            for rows in read_posts(source, ReadOptions(**choices), log)
         ]
         return SimpleNamespace(
             texts=[text for rows in batches for text in rows.texts.to_pylist()],
             rows=[row for rows in batches for row in rows.whole().to_pylist()],
-            errors=[note for level, note in tally.notes if level == logging.ERROR],
-            tally=tally,
+            errors=[note for level, note in log.notes if level == logging.ERROR],
+            log=log,
         )
 
     return read
@@ -53,10 +53,10 @@ def read():
 
 @pytest.fixture
 def classify():
-    def classify(files, output, score=None, digest="stand-in", jobs=2, **options):
-        files = files if isinstance(files, list) else [files]
-        identity = (SimpleNamespace(digest=digest),)
-        run(score or StandIn().columns, identity, files, output=str(output), jobs=jobs, **options)
+    def classify(files, output, score=None, digest="stand-in", n_jobs=2, **options):
+        model = StandIn()
+        model.digest, model.columns = digest, score or model.columns
+        sail.classify_files(files, output, model=model, n_jobs=n_jobs, **options)
         return output
 
     return classify

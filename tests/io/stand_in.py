@@ -23,13 +23,14 @@ class StandIn:
                 Path(text[9:]).unlink()
                 os.kill(os.getpid(), signal.SIGKILL)
         best = np.array([1 + ("good" in text) - ("bad" in text) for text in texts], int)
-        return {"sail_label": self.classes_[best]} | {
-            f"sail_p_{name}": np.where(best == number, 0.75, 0.125)
-            for number, name in enumerate(self.classes_)
-        }
-
-    def english_share(self, texts):
-        return np.array([float(text.isascii()) for text in texts.to_pylist()])
+        return (
+            {"sail_label": self.classes_[best]}
+            | {
+                f"sail_p_{name}": np.where(best == number, 0.75, 0.125)
+                for number, name in enumerate(self.classes_)
+            }
+            | {"sail_skipped": np.array([None if text else "no text" for text in texts], object)}
+        )
 
 
 if __name__ == "__main__":

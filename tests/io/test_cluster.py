@@ -2,8 +2,8 @@ import logging
 
 import pytest
 
+from sail import classify_frame
 from sail._core.errors import SailError
-from sail.batch.cluster import classify_frame
 from tests.io.stand_in import StandIn
 
 distributed = pytest.importorskip("distributed")
@@ -56,7 +56,7 @@ def test_a_cluster_gives_one_process_results_though_a_worker_is_killed(
 
 
 def test_a_file_that_the_workers_refuse_gets_its_message(cluster, save, classify, tmp_path):
-    with pytest.raises(SailError, match="--text-column"):
+    with pytest.raises(SailError, match="`text_column`"):
         classify(
             save("a.csv", "x,y\none,two\n"), tmp_path / "o.csv", scheduler=cluster.scheduler_address
         )

@@ -1,5 +1,8 @@
+import json
 from collections import Counter
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from sail._core.errors import SailError
@@ -21,6 +24,8 @@ SCORES = "..-0.5=negative,0.5..=positive,*=neutral"
         (["0", "1", "2"], "polarity", "0=neg,1=neutral,2=POS", THREE),
         (["-0,5", "0.49", "3"], "polarity", SCORES, THREE),
         (["Joy", "joy ", "Irrelevant", ""], "polarity", None, ["Joy", "Joy", "Irrelevant", ""]),
+        (["1", "5.0", "-1", ""], "polarity", "keep", ["1", "5", "-1", ""]),
+        (["1", "3", "5"], "polarity", "3=,1..5=*", ["1", "", "5"]),
         (["Irrelevant", "pos"], "polarity", "irrelevant=", ["", "positive"]),
         (["0", "TRUE", "not_sarcastic", "Irony"], "sarcasm", None, ["no", "yes", "no", "yes"]),
         (["0", "1", "3"], "sarcasm", "0=no,1..3=yes", ["no", "yes", "yes"]),
@@ -43,7 +48,7 @@ def test_labels_become_classes(cells, task, label_map, classes):
     ],
 )
 def test_a_coding_that_could_mean_two_things_names_the_option(cells, task, label_map):
-    with pytest.raises(SailError, match="--label-map"):
+    with pytest.raises(SailError, match="`label_map"):
         class_names(cells, task, label_map)
 
 
@@ -132,7 +137,34 @@ def test_terms_may_be_emoticons_hashtags_and_numbers(save):
     assert read_scores(save("words.tsv", content.replace('"_"', '"""_"""'))) == terms
 
 
-@pytest.mark.parametrize(("line", "cause"), [("meh", "a term and a number"), ("meh 9", "-4 to 4")])
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [("meh", "a term and a number"), ("meh 9", "-4 to 4"), ("zorbly 1", "listed again")],
+)
 def test_a_bad_score_is_refused_with_its_line(save, line, cause):
     with pytest.raises(SailError, match=f"line 2: .*{cause}"):
         read_scores(save("words.txt", f"zorbly 4\n{line}\n"), within=(-4, 4))
+
+
+def test_fasttext_labels_are_read(save, read):
+    lines = "__label__pos nice, tram\n\n__label__neg , late\nso so __label__a __label__b\nbare\n"
+    data = read_labelled(save("a.txt", lines))
+    assert data.texts == ["nice, tram", "late", "so so"]
+    assert data.labels.tolist() == ["positive", "negative", "a+b"]
+    assert read(save("a.train", lines)).texts == [*data.texts, "bare"]
+
+
+@pytest.mark.parametrize(
+    ("label_map", "labels"),
+    [
+        (None, ["positive", "negative"]),
+        ("0=low,1=high", ["high", "low"]),
+        ("neg=,*=*", ["positive"]),
+    ],
+)
+def test_hugging_face_class_names_are_used(tmp_path, label_map, labels):
+    features = {"label": {"names": ["neg", "pos"], "_type": "ClassLabel"}}
+    metadata = {"huggingface": json.dumps({"info": {"features": features}})}
+    table = pa.table({"text": ["a", "b", "c"], "label": [1, -1, 0]}, metadata=metadata)
+    pq.write_table(table, tmp_path / "a.parquet")
+    assert read_labelled(tmp_path / "a.parquet", label_map=label_map).labels.tolist() == labels

@@ -12,14 +12,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sail._core.errors import SailError
-from sail.batch.job import Job
 from sail.io import writers
 from sail.io.arrow import as_json
 from sail.io.schemas import to_table
-from tests.io.stand_in import StandIn
 
 FORMATS = ["jsonl", "json", "csv", "tsv", "parquet", "xlsx"]
-ADDED = ["sail_label", "sail_p_negative", "sail_p_neutral", "sail_p_positive"]
+ADDED = ["sail_label", "sail_p_negative", "sail_p_neutral", "sail_p_positive", "sail_skipped"]
 
 
 def load(path):
@@ -50,7 +48,7 @@ def test_output_keeps_order_columns_and_ids(save, classify, small_blocks, tmp_pa
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_tweet_never_becomes_a_formula(save, classify, read, tmp_path, format):
-    texts = ["=1+1", "+1", "-1", "@ann"]
+    texts = ["=1+1", "+1 to that", "-1+2", "@ann", "'@ann"]
     path = classify(
         save("a.jsonl", [{"text": text, "=n": "-2"} for text in texts]), tmp_path / f"o.{format}"
     )
@@ -59,6 +57,7 @@ def test_a_tweet_never_becomes_a_formula(save, classify, read, tmp_path, format)
         (guard + t, "-2") for t in texts
     ]
     assert read(path).texts == texts
+    assert [(row["text"], row["=n"]) for row in read(path).rows] == [(t, "-2") for t in texts]
     if format == "xlsx":
         assert {cell.data_type for cell in openpyxl.load_workbook(path).active["A"]} == {"s"}
 
@@ -102,7 +101,7 @@ def test_a_json_record_passes_through_byte_for_byte(save, classify, tmp_path):
     )
 )
 def test_a_column_as_json_is_what_python_would_write(values):
-    column = to_table([{"a": value} for value in [values[0], *values]], ["a"])["a"].chunk(0)[1:]
+    column = to_table([{"a": value} for value in [values[0], *values]])["a"].chunk(0)[1:]
 
     def without_nulls(value):
         if isinstance(value, dict):
@@ -133,15 +132,60 @@ def test_what_a_worksheet_cannot_hold_is_an_error_not_a_cut(save, classify, tmp_
     assert os.listdir(tmp_path) == ["a.txt"]  # noqa: PTH208
 
 
-def test_a_terminal_gets_aligned_columns_and_no_control_codes(monkeypatch):
-    monkeypatch.setenv("NO_COLOR", "1")
-    job, screen = Job(StandIn().columns, ()), io.BytesIO()
-    with writers.terminal(screen) as write:
-        write(job.scored(job.given(["good\x1b[2J\nday"])))
-    assert screen.getvalue().decode().splitlines() == [
-        "label     negative  neutral   positive  text",
-        "positive  0.12      0.12      0.75      good [2J day",
+def test_numbers_need_no_guard_and_exact_output_has_none(save, classify, tmp_path):
+    numbers = ["-1", "+44", "-0,5", "-1.5e-3", "-5%"]
+    path = save("a.jsonl", [{"text": text} for text in [*numbers, "@ann"]])
+    for exact, reply in ((False, "'@ann"), (True, "@ann")):
+        rows = load(classify(path, tmp_path / "o.csv", exact=exact))
+        assert [row["text"] for row in rows] == [*numbers, reply]
+
+
+class Screen(io.BytesIO):
+    def isatty(self):
+        return True
+
+
+@pytest.fixture
+def shown(monkeypatch, classify):
+    def shown(texts, **options):
+        monkeypatch.setenv("NO_COLOR", "1")
+        monkeypatch.setattr("sys.stdout", stdout := io.TextIOWrapper(Screen()))
+        classify([], None, texts=texts, **options)
+        return stdout.buffer.getvalue().decode()
+
+    return shown
+
+
+def test_a_terminal_gets_aligned_columns_and_the_reason_for_no_label(shown):
+    assert shown(["good\x1b[2J\nday", ""]).splitlines() == [
+        "label        negative  neutral   positive  text",
+        "positive     0.12      0.12      0.75      good [2J day",
+        "no text                                    ",
     ]
+
+
+@pytest.mark.parametrize("format", ["csv", "tsv", "jsonl", "json"])
+def test_no_control_code_reaches_a_terminal(shown, format):
+    screen = shown(["good \x1b[2J \x9b2J \x07 é"], format=format)
+    assert r"good \u001b[2J \u009b2J \u0007 é" in screen
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_row_without_text_keeps_its_place_and_gets_no_result(save, classify, tmp_path, format):
+    rows = load(classify(save("a.csv", "id,text\n1,\n2,good\n"), tmp_path / f"o.{format}"))
+    assert [[row[name] or None for name in ADDED] for row in rows[:1]] == [[None] * 4 + ["no text"]]
+    assert (rows[1]["sail_label"], rows[1]["sail_skipped"] or None) == ("positive", None)
+
+
+@pytest.mark.parametrize("format", ["csv", "parquet", "xlsx"])
+@pytest.mark.parametrize("ids", [[2**60 + 1, 7.0], [7.5, 2**60 + 1], [3, 7.5, 2**60 + 1]])
+def test_an_id_keeps_its_digits_beside_floats(save, classify, small_blocks, tmp_path, format, ids):
+    groups = [[{"n": n, "user": {"id": n}, "text": "a"}] * 40 for n in ids]
+    several = [save(f"{n}.jsonl", group) for n, group in enumerate(groups)]
+    for files in (several, save("all.jsonl", [row for group in groups for row in group])):
+        row = load(classify(files, tmp_path / f"o.{format}"))[40 * ids.index(2**60 + 1) + 39]
+        assert row["n"] == str(2**60 + 1)
+        assert str(2**60 + 1) in str(row["user"])
 
 
 def test_typed_columns_reach_json(classify, tmp_path):

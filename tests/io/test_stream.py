@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 from sail._core.errors import SailError
-from sail.io.rows import ReadOptions
 from tests.io.stand_in import StandIn
 
 
@@ -14,7 +13,7 @@ class Counting:
     def __init__(self, fails_on=None, error=KeyboardInterrupt):
         self.seen, self.fails_on, self.error = [], fails_on, error
 
-    def __call__(self, texts):
+    def __call__(self, texts, spans, top_words):
         if self.fails_on in texts.to_pylist():
             raise self.error
         self.seen += texts.to_pylist()
@@ -27,7 +26,7 @@ def texts_of(path):
 
 def test_the_thread_count_changes_nothing(save, classify, small_blocks, tmp_path):
     path = save("a.txt", "".join(f"{'good' if n % 3 else 'bad'} {n}\n" for n in range(1500)))
-    one, many = (classify(path, tmp_path / f"{jobs}.csv", jobs=jobs) for jobs in (1, 5))
+    one, many = (classify(path, tmp_path / f"{jobs}.csv", n_jobs=jobs) for jobs in (1, 5))
     assert one.read_bytes() == many.read_bytes()
     assert len(one.read_text().splitlines()) == 1501
 
@@ -37,7 +36,7 @@ def test_the_thread_count_changes_nothing(save, classify, small_blocks, tmp_path
 def test_a_failure_leaves_the_earlier_result(save, classify, small_blocks, tmp_path, error, name):
     path, earlier = save("a.txt", "fine\n" * 500 + "stop\n" + "fine\n" * 500), save(name, "earlier")
     with pytest.raises((KeyboardInterrupt, OSError)):
-        classify(path, earlier, Counting("stop", error))
+        classify(path, earlier, Counting("stop", error), force=True)
     assert earlier.read_text() == "earlier"
     assert set(tmp_path.iterdir()) == {path, earlier}
 
@@ -60,9 +59,7 @@ def test_an_output_never_replaces_an_input(save, classify, tmp_path):
     (tmp_path / "link.jsonl").symlink_to(path)
     for output in (path, tmp_path / "link.jsonl", path.parent):
         with pytest.raises(SailError, match="never replaces an input"):
-            classify(path.parent, output)
-    with pytest.raises(SailError, match="never replaces an input"):
-        classify(path, tmp_path / "o.csv", also_written=[path])
+            classify(path.parent, output, force=True)
     assert path.read_text() == '{"text": "a"}\n'
 
 
@@ -89,10 +86,10 @@ def test_a_second_run_does_only_what_has_changed(save, classify, tmp_path):
     assert redone() == ["a", "b", "c"]
     assert redone() == []
     save("b.txt", "new")
-    save("out/c.jsonl", "edited")
+    save("out/c.jsonl", [{"text": "edited", "sail_label": "neutral"}])
     assert redone() == ["new", "c"]
     assert len(redone(digest="another model")) == 3
-    assert len(redone(digest="another model", reading=ReadOptions(drop_retweets=True))) == 3
+    assert len(redone(digest="another model", drop_retweets=True)) == 3
 
 
 def test_a_skipped_file_still_reports_its_damage(save, classify, tmp_path, caplog):
@@ -119,8 +116,42 @@ def test_an_interrupted_run_into_one_file_goes_on_where_it_stopped(save, classif
     assert set(tmp_path.iterdir()) == {*files, output}
 
 
-def test_a_file_mostly_in_another_language_is_pointed_out(save, classify, tmp_path, caplog):
-    files = [save("ours.txt", "fine\n" * 9 + "día\n"), save("theirs.txt", "día\n" * 9 + "fine\n")]
-    classify(files, tmp_path / "o.csv", english_share=StandIn().english_share)
-    assert "theirs.txt is mostly not in English" in caplog.text
-    assert "ours.txt" not in caplog.text
+@pytest.mark.parametrize("name", ["o.csv", "o.jsonl.gz", "o.json", "o.parquet", "o.xlsx"])
+@pytest.mark.parametrize("content", ["", "good\n"])
+def test_an_earlier_result_is_replaced(save, classify, read, tmp_path, name, content):
+    classify(save("a.txt", content), tmp_path / name)
+    assert read(classify(save("b.txt", "bad"), tmp_path / name)).texts == ["bad"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["id,text\n1,mine\n", "text,sail_label,checked\ngood,positive,yes\n", "on sail_label\n", "\0"],
+)
+def test_another_file_is_replaced_only_by_force(save, classify, read, content):
+    path, other = save("a.txt", "good"), save("o.csv", content)
+    with pytest.raises(SailError, match="`force=True`"):
+        classify(path, other)
+    assert other.read_text() == content
+    assert read(classify(path, other, force=True)).texts == ["good"]
+
+
+def test_a_folder_keeps_a_dump_and_the_result_of_another_input(save, classify, tmp_path):
+    dump = save("dumps/week.jsonl", [{"text": "raw"}])
+    with pytest.raises(SailError, match="not a result"):
+        classify(save("week.csv", "text\nnew\n"), dump.parent)
+    classify(save("a/tweets.csv", "text\nfirst\n"), dump.parent)
+    second = save("b/tweets.csv", "text\nsecond\n")
+    with pytest.raises(SailError, match="result of another input"):
+        classify(second, dump.parent)
+    assert (texts_of(dump), texts_of(tmp_path / "dumps/tweets.jsonl")) == (["raw"], ["first"])
+    assert texts_of(classify(second, dump.parent, force=True) / "tweets.jsonl") == ["second"]
+
+
+def test_a_folders_earlier_results_are_not_read_again(save, classify, read, tmp_path):
+    folder = save("in/a.csv", "text\ngood\n").parent
+    for output in (folder, folder / "all.parquet", folder / "all.csv", folder / "all.csv"):
+        classify(folder, output)
+    assert read(folder / "all.csv").texts == ["good"]
+    assert read(classify(folder / "*.csv", tmp_path / "o.csv")).texts == ["good"]
+    (folder / "a.csv").unlink()  # results alone are what the user means
+    assert read(classify(folder, tmp_path / "o.csv")).texts == ["good"] * 3

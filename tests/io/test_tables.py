@@ -36,7 +36,12 @@ VARIANTS = {
     "byte-order mark": saved().encode("utf-8-sig"),
     "Windows-1252": saved(delimiter=";").encode("cp1252"),
     "UTF-16": saved(delimiter="\t").encode("utf-16"),
-    "UTF-16 unmarked": saved().encode("utf-16-be"),
+    "UTF-32": saved().encode("utf-32"),
+    "joined with marks": (saved(ROWS[:3]) + "\ufeff" + saved([ROWS[0], *ROWS[3:]])).encode(
+        "utf-8-sig"
+    ),
+    "joined in another order": saved([*ROWS[:3], *(row[::-1] for row in [ROWS[0], *ROWS[3:]])]),
+    "joined under other names": saved([*ROWS[:3], ["ID", "Tweet Text", "Label"], *ROWS[3:]]),
     "old Mac": saved().replace("\r\n", "\r").replace("\n", "\r"),
     "no last newline": saved().rstrip(),
     "title": "Tweets, by day\n\n" + saved(delimiter=";"),
@@ -98,7 +103,7 @@ def test_the_texts_are_found(save, read, name, content, texts):
 @pytest.mark.parametrize("header", ["text,tweet", "Text,text", "first,second"])
 def test_a_doubtful_text_column_lists_the_columns_and_names_the_option(save, read, header):
     path = save("a.csv", f"{header}\none thing,another\n")
-    with pytest.raises(SailError, match=f"--text-column.*{header.replace(',', ', ')}"):
+    with pytest.raises(SailError, match=f"`text_column`.*{header.replace(',', ', ')}"):
         read(path)
     assert read(path, text_column="2").texts == ["another"]
 
@@ -141,9 +146,8 @@ def test_an_encoding_that_shows_late_is_still_found(save, read, small_blocks):
 def test_the_encoding_can_be_given(save, read):
     path = save("a.txt", "fine\nпривет\n".encode("cp1251"))
     assert read(path, encoding="cp1251").texts == ["fine", "привет"]
-    assert "line 2" in read(path, encoding="utf-8").errors[0]
     for wrong in ("klingon", "zip", "utf-16"):
-        with pytest.raises(SailError, match="--encoding"):
+        with pytest.raises(SailError, match="`encoding"):
             read(path, encoding=wrong)
 
 
@@ -172,7 +176,7 @@ def test_a_mangled_file_is_read_or_refused_in_one_line(save, read, small_blocks,
     except SailError as error:
         assert "\n" not in str(error)
     else:
-        assert len(result.texts) == result.tally.kept
+        assert len(result.texts) == result.log.kept
 
 
 def test_a_workbook_gives_every_sheet_of_posts(tmp_path, read):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from sail._core.errors import SailError
 from sail.lexicon.lexicon import Condition, Lexicon
-from sail.lexicon.readers import read_lexicon
+from sail.lexicon.readers import read_lexicon, read_words
 from sail.lexicon.tsv import write_lexicon
 
 # Invented rows in the published layouts.
@@ -42,6 +42,20 @@ LAYOUTS = {
         "🎉,0x1f389,7,0.8,1,0,6\n",
         {"🎉": [0.5]},
     ),
+    "emolex": (
+        "yay\tjoy\t1\nyay\tnegative\t0\nyay\tpositive\t1\nyay\ttrust\t0\n"
+        "ugh\tnegative\t1\nugh\tpositive\t0\nugh\ttrust\t1\n",
+        {"yay": [1], "ugh": [-1]},
+    ),
+    "emolex, wide": (
+        "Word,anger,negative,positive\nugh,1,1,0\nyay,0,0,1\n",
+        {"ugh": [-1], "yay": [1]},
+    ),
+    "labmt": (
+        "word\thappiness_rank\thappiness_average\ttwitter_rank\nyay\t1\t8\t--\nugh\t90\t2\t7\n",
+        {"yay": [0.75], "ugh": [-0.75]},
+    ),
+    "numbered rows": ("1,yay,2\n2,meh,-0.5\n", {"yay": [2], "meh": [-0.5]}),
     "two dimensions": ("Word;Valence;Arousal\nzen;0,5;-1\n", {"zen": [0.5, -1]}),
     "any table": ("My words\n\nid,term,score\n1,yay,2\n2,meh,-0.5\n", {"yay": [2], "meh": [-0.5]}),
     "ours, format 1": (
@@ -113,6 +127,10 @@ def test_a_folder_of_word_lists_is_one_lexicon(tmp_path):
         ("", "no terms"),
         ("yay\t1\nmeh\tlow\n", "line 2"),
         ("yay\t1e30\n", "beyond"),
+        ("yay\tjoy\t0.9\nyay\ttrust\t0.4\n", "listed again"),
+        ("yay\t40\t2\nugh\t7\t-2\n", "none is plainly the score"),
+        ("word,rank\nyay,1\nugh,900\n", "none is plainly the score"),
+        ("word,polarity,strength\nugh,negative,3\n", "only sizes"),
         ("@ann\t1\n", "user names"),
         ("term\tvalence\tcondition\nyay\t1\tsunday\n", "'sunday' is none of negated"),
         ("term\tvalence\tcondition\nyay\t1\t\nmeh\tlow\t\n", "line 3"),
@@ -171,3 +189,20 @@ def test_a_spreadsheet_takes_every_term_as_text(tmp_path):
 )
 def test_the_published_files_are_read_whole(data, path, n_terms, n_ratings):
     assert read_lexicon(data / "lexica" / path).values.shape == (n_terms, n_ratings)
+
+
+def test_the_column_of_scores_can_be_chosen(tmp_path):
+    path = saved(tmp_path, "word,ours,theirs\nyay,3,2\n")
+    assert entries(read_lexicon(path, score_column="theirs")) == {"yay": [2]}
+
+
+def test_a_table_that_sail_wrote_serves_as_ones_own_words(tmp_path):
+    def words(terms, values, conditions):
+        lexicon = Lexicon("x", ("valence",), terms, np.array(values)[:, None], np.array(conditions))
+        write_lexicon(lexicon, tmp_path / "x.tsv")
+        return read_words(tmp_path / "x.tsv")
+
+    conditions = [Condition.ANY, Condition.ANY, Condition.NEGATED, Condition.SUBWORD]
+    assert words(["=)", "ok", "ok", "<ok"], [3, 0.5, -1, 9], conditions) == {"=)": 3, "ok": 0.5}
+    built = ["yay", "ugh", *(f"plain{n}" for n in range(300))]
+    assert words(built, [0.9, -0.9, *[0.01] * 300], [0] * 302) == {"yay": 4, "ugh": -4}

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sail._core.atomic import check_writable
 from sail._core.errors import SailError
 from sail.evaluation.evaluation import Evaluation, evaluate
 from sail.evaluation.predictions import read_predictions, write_submission
 from sail.io.labelled import read_labelled
-from sail.io.output import check_not_input
+from sail.io.ownership import check_output
 from sail.io.sources import Paths, find_sources
 from sail.model import Model, load
 
@@ -34,6 +33,7 @@ def evaluate_files(
     report: str | os.PathLike[str] | None = None,
     title: str = "Evaluation",
     submission: str | os.PathLike[str] | None = None,
+    force: bool = False,
     **reading: Any,
 ) -> dict[str, Evaluation]:
     """Score a model on each of some labelled files, as ``sail evaluate`` does.
@@ -56,6 +56,8 @@ def evaluate_files(
         Where to write an HTML page with plots and explained errors, and its heading.
     submission : path, optional
         Where to write the predicted labels in SemEval-2014's format.
+    force : bool
+        Replace files that are not sail's own earlier report or submission.
     **reading
         The other parameters of `read_labelled`, such as ``label_column`` and ``label_map``.
 
@@ -65,10 +67,10 @@ def evaluate_files(
         By the name of the file.
     """
     paths = [source.path for source in find_sources(files)]
-    outputs = [Path(path) for path in (report, submission) if path]
-    check_not_input(outputs, [*paths, Path(predictions)] if predictions else paths)
-    for output in outputs:
-        check_writable(output)
+    inputs = [*paths, Path(predictions)] if predictions else paths
+    for kind, output in {"report": report, "submission": submission}.items():
+        if output:
+            check_output(output, kind, force, inputs)
     model = load(task=task) if model is None else model
     task = model.task if task == "polarity" else task
     if submission and task != "polarity":

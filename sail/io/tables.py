@@ -1,0 +1,72 @@
+"""Telling a table's data from its empty rows, and from the headers of files that were joined."""
+
+import logging
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from sail.io.arrow import mask
+from sail.io.cells import is_value
+from sail.io.columns import KNOWN, TEXT, key, listed, matching
+from sail.io.header import Header, is_header
+from sail.io.rows import ReadLog
+
+
+def as_table(rows: Sequence[list[str]], names: list[str]) -> pa.Table:
+    """Rows of strings, each padded or cut to the number of names."""
+    columns = [[row[at] if at < len(row) else "" for row in rows] for at in range(len(names))]
+    return pa.table([pa.array(column, pa.string()) for column in columns], names)
+
+
+class DataRows:
+    """The rows below a later header are put into the columns of the first, by their names."""
+
+    def __init__(self, header: Header, text_at: int, log: ReadLog) -> None:
+        self.header, self.text_at, self.log = header, text_at, log
+        self.order: list[int | None] = list(range(len(header.names)))  # where each column is now
+
+    def of(self, table: pa.Table) -> pa.Table:
+        pieces, start = [], 0
+        for row, cells in self._headers(table):
+            pieces.append(self._ordered(table[start:row]))
+            self.order, start = self._order_of(cells), row + 1
+        table = pa.concat_tables([*pieces, self._ordered(table[start:])])
+        blank = np.ones(len(table), bool)
+        for column in table.columns:
+            blank &= mask(pc.or_(pc.equal(column, ""), pc.ascii_is_space(column)))
+            if not blank.any():
+                return table
+        return table.filter(~blank)
+
+    def _headers(self, table: pa.Table) -> list[tuple[int, list[str]]]:
+        names = self.header.names
+        if not self.header.given or len(names) < 2:
+            return []
+        short = np.flatnonzero(mask(pc.less(pc.binary_length(table[self.text_at]), 60)))
+        has_name = np.zeros(len(short), bool)
+        for at in {0, self.text_at}:
+            cells = table[at].take(short)
+            pattern = rf"(?i)^\W*({KNOWN.replace(')(', ')[ _]?(')})\W*$"
+            has_name |= mask(pc.match_substring_regex(cells, pattern))
+            has_name |= mask(pc.is_in(cells, pa.array(names)))
+        rows = short[has_name]
+        typed = len(rows) > 0 and any(is_value(column[0].as_py()) for column in table.columns)
+        found = zip(rows.tolist(), table.take(rows).to_pylist(), strict=True)
+        found_cells = ((row, list(cells.values())) for row, cells in found)
+        return [(row, c) for row, c in found_cells if is_header(c, names, typed)]
+
+    def _order_of(self, cells: list[str]) -> list[int | None]:
+        places = {key(cell): at for at, cell in enumerate(cells) if cell}
+        order = [places.get(key(name)) for name in self.header.names]
+        if order[self.text_at] is None and (texts := matching(cells, TEXT)):
+            order[self.text_at] = cells.index(texts[0])
+        if lost := [cell for at, cell in enumerate(cells) if cell and at not in order]:
+            note = f"a later header has other columns, which are left out: {listed(lost)}"
+            self.log.note(f"{self.log.name}: {note}.", logging.ERROR)
+        return order
+
+    def _ordered(self, table: pa.Table) -> pa.Table:
+        columns = [pa.repeat("", len(table)) if at is None else table[at] for at in self.order]
+        return pa.table([*columns, *table.columns[len(columns) :]], table.column_names)

@@ -1,0 +1,176 @@
+"""``sail classify`` as one call, for files and for Dask DataFrames."""
+
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from sail._core.errors import SailError
+from sail.batch.job import SKIPPED, Job
+from sail.batch.run import Outcome, run
+from sail.io.columns import TEXT, choose
+from sail.io.rows import Posts, ReadOptions
+from sail.io.sources import Paths, as_paths
+from sail.model import Model, load
+
+FilePath = str | os.PathLike[str]
+
+
+def classify_files(
+    files: Paths = (),
+    output: FilePath | None = None,
+    *,
+    model: Model | FilePath | None = None,
+    texts: Sequence[str] = (),
+    format: str | None = None,
+    exact: bool = False,
+    force: bool = False,
+    text_column: str | None = None,
+    encoding: str | None = None,
+    header: int | None = None,
+    drop_retweets: bool = False,
+    language: str | None = None,
+    any_language: bool = False,
+    top_words: int = 0,
+    shares: FilePath | None = None,
+    report: FilePath | None = None,
+    by: str | None = None,
+    date_column: str | None = None,
+    date_format: str | None = None,
+    timezone: str | None = None,
+    n_jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Callable[[float], None] = lambda steps: None,
+) -> Outcome:
+    """Label every post in some files, in constant memory, as ``sail classify`` does.
+
+    Parameters
+    ----------
+    files : path or sequence of paths
+        Files, folders or globs. The default is standard input.
+    output : path, optional
+        A file, whose extension picks the format, or a folder for one file per input.
+        The default is standard output.
+    model : Model or path, optional
+        The default is the bundled model.
+    texts : sequence of str
+        Texts to label in place of ``files``.
+    format : {"jsonl", "json", "csv", "tsv", "parquet", "xlsx"}, optional
+        The format of a folder's files, or of standard output.
+    exact : bool
+        Write CSV and TSV without the apostrophe that keeps a spreadsheet from running a text.
+    force : bool
+        Replace files that are not sail's own earlier results. An input is never replaced.
+    text_column : str, optional
+        The name, dotted path or number from 1 of the column of texts.
+    encoding : str, optional
+        The default reads UTF-8 and Windows-1252, and what a byte-order mark names.
+    header : int, optional
+        The header's line, or 0 if there is none.
+    drop_retweets : bool
+        Leave out retweets, boosts and reposts.
+    language : str, optional
+        Leave out posts that the file marks as a language other than this, such as ``"en"``.
+    any_language : bool
+        Also label the posts that are not English.
+    top_words : int
+        Add this many words that contribute most to each label.
+    shares, report : path, optional
+        Where to write a table of the classes' shares, and an HTML page that sums the posts up.
+    by : str, optional
+        Group the shares by a column, or by hour, day, week, month or year.
+    date_column, date_format : str, optional
+        The column of dates, and their form where it is unusual, as in ``"%d/%m/%Y"``.
+    timezone : str, optional
+        The zone in which days begin, as in ``"Europe/London"``. The default is UTC.
+    n_jobs : int, optional
+        The number of threads. The default is one for each core, and -2 is one fewer.
+    scheduler : str, optional
+        The address of a Dask cluster to spread the files over.
+    progress : callable, optional
+        It is called with the number of posts, or on a cluster of files, that were just done.
+
+    Returns
+    -------
+    Outcome
+        ``n_rows`` counts the rows written, and ``skipped`` those without a label, by reason.
+        ``problems`` names each record or file that was left out.
+
+    Examples
+    --------
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     _ = Path(folder, "in.csv").write_text("id,text\\n1,what a great match\\n2,\\n")
+    ...     classify_files(f"{folder}/in.csv", output=f"{folder}/out.parquet")
+    Outcome(n_rows=2, skipped={'no text': 1}, problems=[])
+    """
+    if by and not (shares or report):
+        raise SailError("`by` groups the table of `shares` and the page of `report`: give one.")
+    if model is None or isinstance(model, str | os.PathLike):
+        model = load(model)
+    paths = as_paths(files)
+    also_written = {"shares table": shares, "report": report}
+    overview = None
+    if shares or report:
+        from sail.workflows.overview import Overview
+
+        overview = Overview(model, shares, report, by, date_column, date_format, timezone)
+    options = ReadOptions(
+        text_column, encoding, header, drop_retweets, language, phrases=model.task == "phrase"
+    )
+    settings = (model, top_words, any_language)
+    outcome = run(
+        Job(partial(_columns, *settings), settings, options, exact),
+        paths,
+        output,
+        texts=texts,
+        format=format,
+        force=force,
+        n_jobs=n_jobs,
+        scheduler=scheduler,
+        progress=progress,
+        watchers=[overview.add] if overview else [],
+        also_written={kind: Path(path) for kind, path in also_written.items() if path},
+    )
+    if overview:
+        overview.save(", ".join(path.name for path in paths[:3]) or "Posts", exact)
+    return outcome
+
+
+def _columns(model: Model, top_words: int, any_language: bool, posts: Posts) -> dict[str, Any]:
+    columns = model.columns(posts.texts, posts.spans, top_words=top_words)
+    if any_language:
+        columns[SKIPPED][columns[SKIPPED] == "not English"] = None
+    return columns
+
+
+def classify_frame(frame: Any, text_column: str | None = None, model: Model | None = None) -> Any:
+    """Add the columns of `Model.columns` to a Dask DataFrame, lazily.
+
+    Parameters
+    ----------
+    frame : dask.dataframe.DataFrame
+    text_column : str, optional
+        By default it is found by its usual names.
+    model : Model, optional
+        The default is the bundled model.
+
+    Returns
+    -------
+    dask.dataframe.DataFrame
+    """
+    import dask
+
+    model = model or load()
+    name = choose([str(name) for name in frame.columns], TEXT, text_column, "The DataFrame")
+    column = next(column for column in frame.columns if str(column) == name)
+    meta = _with_columns(frame._meta_nonempty, column, model).iloc[:0]
+    # As a task of its own, the model travels to each worker once and not with each partition.
+    shared = dask.delayed(model, name=f"sail-model-{model.digest}", traverse=False)
+    return frame.map_partitions(_with_columns, column, shared, meta=meta)
+
+
+def _with_columns(partition: Any, column: Any, model: Model) -> Any:
+    # Left to infer it, pandas would give a partition without skipped rows another type.
+    return partition.assign(**model.columns(partition[column])).astype({SKIPPED: "string"})

@@ -1,0 +1,207 @@
+"""Files that could be misread. Each is read rightly, or a message names the line and the cause."""
+
+import zipfile
+
+import openpyxl
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sail._core.errors import SailError
+
+MEANT = "it wasn’t fun 😡"
+BYTES = MEANT.encode()
+
+
+def test_a_stray_byte_touches_no_other_row(save, read, small_blocks):
+    path = save("a.txt", b"caf\xe9 \x93open\x94 \x81\n" + (BYTES + b"\n") * 200 + b"caf\xe9")
+    assert read(path).texts == ["café “open” \x81", *[MEANT] * 200, "café"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_without_a_mark_is_named(save, read, encoding):
+    path = save("a.csv", f"id,text\n1,{MEANT}\n".encode(encoding))
+    with pytest.raises(SailError, match=f"UTF-16 without a byte-order mark.*{encoding}"):
+        read(path)
+    assert read(path, encoding=encoding).texts == [MEANT]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        repr(BYTES),
+        repr(BYTES)[2:-1],
+        ascii(MEANT)[1:-1],
+        r"it wasn\u2019t fun \ud83d\ude21",
+        "it wasn<U+2019>t fun <U+0001F621>",
+        "it wasn<e2><80><99>t fun <f0><U+009F><U+0098><U+00A1>",
+        "it wasn’t fun <ed><a0><bd><ed><b8><a1>",
+        BYTES.decode("cp1252"),
+        BYTES.decode("latin-1"),
+        BYTES.decode("mac-roman"),
+        BYTES.decode("latin-1").encode().decode("latin-1"),
+        f"<p>{MEANT}</p>",
+    ],
+)
+def test_escapes_are_undone_for_scoring_and_the_column_stays(save, read, written):
+    result = read(save("a.tsv", f"id\ttext\n1\t{written}\n"))
+    assert (result.texts, result.rows) == ([MEANT], [{"id": "1", "text": written}])
+
+
+@pytest.mark.parametrize(
+    "text", ["b'day cake", r"C:\new ¯\_(ツ)_/¯", "<33 <ad>", "NÃO é…", "café’s"]
+)
+def test_a_text_that_only_looks_escaped_is_left_alone(save, read, text):
+    assert read(save("a.jsonl", [{"text": text}])).texts == [text]
+
+
+@given(st.lists(st.sampled_from([*"b'\\xuU<+>0dDfF8Ãâ€", "\\x", "\\ud83d", "<U+", "<ed>", "FFFF"])))
+def test_any_escapes_give_a_text(save, read, parts):
+    assert len(read(save("a.jsonl", [{"text": "".join(parts)}])).texts) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "texts"),
+    [
+        (
+            "a.csv",
+            "ann,what a fine tweet this is\nbo,late again\n",
+            ["what a fine tweet this is", "late again"],
+        ),
+        ("a.csv", "7,great tweet\n8,late again\n", ["great tweet", "late again"]),
+        ("a.txt", "Post, date\nfine\nWell, no\n", ["Post, date", "fine", "Well, no"]),
+        ("a.txt", "Tweet!\nfine\n", ["Tweet!", "fine"]),
+        ("a.txt", "#post\nfine\n", ["#post", "fine"]),
+        ("a.txt", "10,000 people came\n20,000 left\n", ["10,000 people came", "20,000 left"]),
+        ("a.csv", "id,Post,Caption\n1,4,late again\n", ["late again"]),
+        ("a.csv", "Tweet,Body\nhttps://a.test/1,late\n", ["late"]),
+        ("a.csv", "Content,Message\nvideo,the tram is late\n", ["the tram is late"]),
+        ("a.csv", "text,sail_text,sail_label\nnew,old,positive\n", ["new"]),
+        ("a.csv", "sail_id,sail_text\n1,only\n", ["only"]),
+        ("a.csv", 'id,text\n1,"cases\n1,200 more"\n', ["cases\n1,200 more"]),
+        ("a.csv", 'user,text\nann,"hi\nyes,no"\n', ["hi\nyes,no"]),
+        ("a.csv", "id,text,note\n1,fine\n2,late\n", ["fine", "late"]),
+        ("a.csv", "kind,text\ntweet,fine\ntext,late\n", ["fine", "late"]),
+        ("a.csv", "id,text\n1,fine\ntext,id\nlate,2\nid,text\n3,ok\n", ["fine", "late", "ok"]),
+    ],
+)
+def test_the_right_texts_are_read(save, read, name, content, texts):
+    result = read(save(name, content))
+    assert (result.texts, result.errors) == (texts, [])
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "4,fine day\nlabel,text\n0,late again\n"),
+        ("a.csv", "ann,such a fine day\nuser,text\nbo,late again\n"),
+        ("a.csv", "such a fine day\ntext\nlate again\n"),
+        ("a.csv", "ann,no comment\nbo,the tram is late\ncy,late again\n"),
+    ],
+)
+def test_a_header_that_may_be_a_post_is_asked_about(save, read, name, content):
+    with pytest.raises(SailError, match="which line is the header"):
+        read(save(name, content))
+    assert len(read(save(name, content), header=0).texts) == 3
+    assert read(save(name, content), header=2, text_column="1").log.kept == 1
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "shop,text\nBest Bakery,closed at noon\n",
+        "Title\n\nshop;Comment\nBest Bakery;closed, sadly\n",
+        "good tea,pos\nstale bread,neg\n",
+        "ann,what a fine day it is\nbo,late again\ncy,so so\n",
+        '"4","12","Mon Apr 06 22:10:05 PDT 2009","NO_QUERY","ann","yay"\n',
+        "17\tfine, thanks\n18\tlate\n",
+        'text\n"two\nlines"\n"well, no"\n',
+        "well, yes\nwell, no\n",
+    ],
+)
+def test_a_file_reads_the_same_without_its_extension(save, read, content):
+    assert read(save("piped", content)).rows == read(save("a.csv", content)).rows
+
+
+def test_a_text_column_that_holds_no_posts_is_refused(save, read):
+    with pytest.raises(SailError, match="no posts in Tweet"):
+        read(save("a.csv", "Tweet,Said\n1700000000000000001,late again\n"))
+
+
+@pytest.mark.parametrize(
+    ("content", "texts", "line"),
+    [
+        ('id,text\n1,"fine\n2,late, again\n3,27"\n4,ok\n', ['"fine', '27"', "ok"], 2),
+        ('text,label\n"fine,pos\n27",neg\n', ['"fine', '27"'], 2),
+        ('user,text\nann,"fine\nbo,late\ncy,27"\n', ['"fine', "late", '27"'], 2),
+        ("id\ttext\tuser\n1\tfirst\nsecond line\tbo\n2\tok\tcy\n", ["first", "ok"], 3),
+        ("id\ttext\n1\tfine\nid\tuser\ttext\n", ["fine"], 3),
+    ],
+)
+def test_the_lines_of_a_broken_table_are_reported(save, read, content, texts, line):
+    result = read(save("a.csv", content))
+    assert result.texts == texts
+    assert f"line {line}" in result.errors[0]
+
+
+def test_a_later_header_with_other_columns_is_followed_and_reported(save, read):
+    result = read(save("a.csv", "id,text\n1,fine\ntext,shop\nlate,Bakery\n"))
+    assert result.texts == ["fine", "late"]
+    assert "left out: shop" in result.errors[0]
+
+
+def test_every_file_of_a_folder_is_read_or_named(save, read, tmp_path):
+    for name in ("a.jsonl", "b.jsonl.1", "part-00000"):
+        save(f"in/{name}", [{"text": name}])
+    for name in ("c.dat", "_SUCCESS", "plot.png", "run.py", "data/account.js"):
+        save(f"in/{name}", "fine")
+    with zipfile.ZipFile(tmp_path / "in/z.zip", "w") as archive:
+        archive.writestr("d.txt", "zipped")
+        archive.writestr("inner.zip", "PK")
+    result = read(tmp_path / "in")
+    assert result.texts == ["a.jsonl", "b.jsonl.1", "part-00000", "zipped"]
+    assert [error.split(":")[0].rpartition("/")[2] for error in result.errors] == [
+        "c.dat",
+        "inner.zip",
+    ]
+
+
+def workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        sheet.sheet_state = "hidden" if title == "Old" else "visible"
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+def test_every_sheet_is_read_or_named(tmp_path, read):
+    path = workbook(
+        tmp_path / "a.xlsx",
+        Notes=[["Collected in May"]],
+        May=[["id", "text"], [1, "fine"]],
+        June=[["Handle", "Customer comment"], ["ann", "late"]],
+        More=[[3, "no header here"]],
+        Old=[["text"], ["hidden"]],
+    )
+    result = read(path)
+    assert result.texts == ["fine", "late"]
+    assert [error.split("'")[1] for error in result.errors] == ["More", "Old"]
+
+
+def test_a_stray_cell_far_from_the_table_is_refused_before_it_fills_the_memory(tmp_path, read):
+    book = openpyxl.Workbook()
+    book.active.append(["text"])
+    book.active["XFD1000000"] = " "
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(SailError, match="XFD1000000"):
+        read(tmp_path / "a.xlsx")
+
+
+def test_polars_categories_are_read(tmp_path, read):
+    frame = pl.DataFrame({"text": ["fine", None]}, {"text": pl.Categorical})
+    frame.write_parquet(tmp_path / "a.parquet")
+    assert read(tmp_path / "a.parquet").texts == ["fine", ""]
