@@ -269,7 +269,7 @@ def test_each_command_writes_a_lexicon_that_can_be_read(resources, monkeypatch, 
 
 @pytest.mark.parametrize(
     ("output", "message"),
-    [("in.tsv", "is an input"), ("x.json", ".tsv or"), ("no/x.tsv", "folder")],
+    [("in.tsv", "one of the inputs"), ("x.json", ".tsv or"), ("no/x.tsv", "folder")],
 )
 def test_a_bad_output_is_refused_before_the_work(tmp_path, monkeypatch, output, message):
     monkeypatch.chdir(tmp_path)
