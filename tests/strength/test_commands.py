@@ -26,7 +26,7 @@ def test_strength_keeps_the_columns_and_adds_those_asked_for(folder, tmp_path):
         "sail_trace": "angry[-3] = 1 -3",
         "sail_skipped": None,
     }
-    assert (empty["sail_positive"], empty["sail_negative"]) == (1, -1)
+    assert (empty["sail_positive"], empty["sail_skipped"]) == (None, "no text")
 
 
 @pytest.mark.parametrize(
