@@ -116,7 +116,7 @@ def test_a_text_is_closest_to_the_anchors_of_its_topic(similarity):
     )
     assert values.dtype == np.float32
     assert (values.argmax(axis=0) == Y[similarity.examples]).all()
-    assert Y[similarity.examples[:2]].sum() == 1
+    assert Y[similarity.examples].mean() == 0.5
 
 
 @given(texts=st.lists(st.sampled_from([*TEXTS, "", "dog " * 300]) | st.text(), max_size=4))
@@ -127,7 +127,7 @@ def test_values_depend_on_neither_the_batch_nor_the_other_features(similarity, t
     assert together.tolist() == [few.values(tokens([text]))[0].tolist() for text in texts]
 
 
-@pytest.mark.parametrize("features", [[5, 0, 9], []])
+@pytest.mark.parametrize("features", [[5, 0, 7], []])
 def test_saved_features_work_and_hold_no_text(similarity, features, tmp_path):
     few = similarity.take(features)
     archive.write(tmp_path / "saved", "similarity", few.pack())

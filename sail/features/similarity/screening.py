@@ -1,7 +1,7 @@
-"""Choose the few hundred similarity features worth offering to the selector.
+"""Choosing the similarity features that are worth offering to the selector.
 
 The paper offers four for every training tweet, which takes quadratic time. Here a cheap measure
-first ranks the anchors on a sample of fixed size.
+first ranks the anchors on a sample of fixed size, and other rows then judge the best of them.
 """
 
 import os
@@ -28,8 +28,11 @@ if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
 MAX_CHARACTERS = 1000  # of a text, while screening
-CHEAP_SAMPLE, CHEAP_FEATURES = 2000, 150
-FULL_SAMPLE, FULL_POOL, FULL_ANCHORS, FULL_FEATURES = 4000, 12_000, 150, 300
+OVERLAP_SAMPLE = 2000
+OVERLAP_FEATURES = 150
+MAX_TEXTS = 12_000  # that screening for the regressors reads
+SAMPLE = 4000  # this many rank the anchors, and as many others judge the best
+N_ANCHORS = 150
 _BLOCK = 1000
 
 
@@ -41,7 +44,7 @@ def candidates(
     seed: int = 0,
     vectors: "KeyedVectors | None" = None,
 ) -> Similarity:
-    """The features whose values tell most about the class numbers ``y``, best first.
+    """Return the features whose values tell most about the class numbers ``y``, best first.
 
     ``full`` trains the paper's regressors from ``resources``, and word vectors too unless they are
     given. Otherwise the features are word overlaps, and need nothing.
@@ -49,38 +52,51 @@ def candidates(
     batch, y = as_batch(texts), np.asarray(y)
     order = np.random.default_rng(seed).permutation(batch.n_texts)
     if not full:
-        sample = order[:CHEAP_SAMPLE]
+        sample = order[:OVERLAP_SAMPLE]
         tokens = _tokens(batch, sample)
         overlap = Overlap.of(tokens, english().vocabulary)
         merits = bin_columns(overlap.values(tokens).T, y[sample])[1]
-        return Similarity(sample, overlap).take(_best_of_each(merits, y[sample], CHEAP_FEATURES))
+        return Similarity(sample, overlap).take(_best_of_each(merits, y[sample], OVERLAP_FEATURES))
     if resources is None:
-        raise SailError("The full similarity features need a resources folder.")
+        raise SailError("The full similarity features need `resources`.")
     from sail.features.similarity import sts  # slow to import
 
     sets = sts.training_sets(Path(resources))
     words = sts.read_words(Path(resources), vectors)
-    return screen(batch, y, order[:FULL_POOL], words, sts.train_regressors(sets, words))
+    return screen(batch, y, order[:MAX_TEXTS], words, sts.train_regressors(sets, words))
 
 
 def screen(
-    batch: Batch, y: Ints, pool: Ints, words: Words, regressors: list[Regressor]
+    batch: Batch, y: Ints, rows: Ints, words: Words, regressors: list[Regressor]
 ) -> Similarity:
-    """Rank the pool's texts by word overlap and cosine, then try the best with each regressor."""
-    tokens, sample = _tokens(batch, pool), pool[:FULL_SAMPLE]
-    sample_tokens, labels = tokens._replace(first=tokens.first[: len(sample) + 1]), y[sample]
-    profiles, overlap = Profiles.of(tokens, words), Overlap.of(tokens, english().vocabulary)
-    vectors, merits = profiles.vectors[:, 1], np.zeros(len(pool))
-    for block in np.split(np.arange(len(pool)), range(_BLOCK, len(pool), _BLOCK)):
-        merits[block] += bin_columns(overlap.take(block).values(sample_tokens).T, labels)[1]
-        merits[block] += bin_columns(vectors[block] @ vectors[: len(sample)].T, labels)[1]
-    anchors = _best_of_each(merits, y[pool], FULL_ANCHORS)
+    """Choose one anchor of each class for each regressor, from these shuffled rows.
 
-    targets, raters = np.divmod(np.arange(len(anchors) * len(regressors)), len(regressors))
-    regressed = Regressed(words, regressors, profiles.take(anchors), targets, raters)
-    su = bin_columns(regressed.rate(profiles.take(np.arange(len(sample)))).T, labels)[1]
-    examples = pool[anchors][targets]
-    return Similarity(examples, regressed).take(_best_of_each(su, y[examples], FULL_FEATURES))
+    More would be alike, and Naive Bayes would count what they share many times over. What they
+    share is mostly the style of the training tweets, so it misleads on other kinds of text.
+    """
+    held_out, rows = np.split(rows, [min(SAMPLE, len(rows) // 2)])
+    tokens = _tokens(batch, rows)
+    profiles = Profiles.of(tokens, words)
+    anchors = _best_of_each(_cheap_merits(tokens, profiles, y[rows]), y[rows], N_ANCHORS)
+
+    anchor_of, regressor_of = np.divmod(np.arange(len(anchors) * len(regressors)), len(regressors))
+    regressed = Regressed(words, regressors, profiles.take(anchors), anchor_of, regressor_of)
+    merits = bin_columns(regressed.values(_tokens(batch, held_out)).T, y[held_out])[1]
+    examples = rows[anchors][anchor_of]
+    groups = y[examples] * len(regressors) + regressor_of
+    return Similarity(examples, regressed).take(_best_of_each(merits, groups, len(set(groups))))
+
+
+def _cheap_merits(tokens: Tokens, profiles: Profiles, y: Ints) -> Floats:
+    """Rate each text as an anchor, by what its overlap and cosine tell of a sample's classes."""
+    labels = y[:SAMPLE]
+    sample = tokens._replace(first=tokens.first[: len(labels) + 1])
+    overlap, vectors = Overlap.of(tokens, english().vocabulary), profiles.vectors[:, 1]
+    merits = np.zeros(len(y))
+    for block in np.split(np.arange(len(y)), range(_BLOCK, len(y), _BLOCK)):
+        merits[block] += bin_columns(overlap.take(block).values(sample).T, labels)[1]
+        merits[block] += bin_columns(vectors[block] @ vectors[: len(labels)].T, labels)[1]
+    return merits
 
 
 def _tokens(batch: Batch, rows: Ints) -> Tokens:
@@ -88,11 +104,11 @@ def _tokens(batch: Batch, rows: Ints) -> Tokens:
     return preprocess(as_batch(texts), english(), tags=False)
 
 
-def _best_of_each(merits: Floats, classes: Ints, n: int) -> Ints:
-    """The ``n`` best, taken from each class in turn so that they are not all alike."""
+def _best_of_each(merits: Floats, groups: Ints, n: int) -> Ints:
+    """Return the ``n`` best, taken from each group in turn so that they are not all alike."""
     order = np.argsort(-merits, kind="stable")
     ranks = np.empty(len(order), int)
-    for label in np.unique(classes):
-        members = classes[order] == label
+    for group in np.unique(groups):
+        members = groups[order] == group
         ranks[members] = np.arange(members.sum())
     return order[np.argsort(ranks, kind="stable")[:n]]
