@@ -8,6 +8,9 @@ import numpy as np
 
 import sail
 from sail._core import archive
+from sail.features.similarity.overlap import Overlap
+from sail.features.similarity.regressed import Regressed
+from sail.scorers.tokens import SCORERS
 from sail.text.batch import Batch
 
 PIECES = [
@@ -36,7 +39,7 @@ def fuzz_texts(model):
 
 
 def places(tree):
-    for key, value in list(tree.items() if isinstance(tree, dict) else enumerate(tree))[:16]:
+    for key, value in list(tree.items() if isinstance(tree, dict) else enumerate(tree[:8])):
         yield tree, key
         if isinstance(value, dict | list):
             yield from places(value)
@@ -53,9 +56,13 @@ def spoilt(value):
     ]
 
 
-def fuzz_model(model):
-    packed, some = model.pack(), texts(100)
-    found = [(tree, key) for tree, key in places(packed)]
+def fuzz_model(path):
+    """Spoil each array, and some other values, in turn. The model is refused or stays in bounds."""
+    packed, some = (
+        archive.read(path, "model", dict),
+        [*texts(30), "love the good bus, not happy :) !"],
+    )
+    found = list(places(packed))
     arrays = [(tree, key) for tree, key in found if isinstance(tree[key], np.ndarray)]
     for tree, key in arrays + rng.sample(found, 60):
         sound = tree[key]
@@ -73,5 +80,11 @@ def fuzz_model(model):
 
 if __name__ == "__main__":
     fuzz_texts(sail.load())
-    for path in sys.argv[1:]:
-        fuzz_model(sail.load(path))
+    models = [sail.load(path) for path in sys.argv[1:]]
+    # Between them, the models must reach every kernel that reads a model's arrays.
+    assert {name for model in models for name in model._label_scorer.scorers} == set(SCORERS)
+    similarities = [model.predictor.feature_set.similarity for model in models]
+    assert {type(each.measure) for each in similarities if each} == {Overlap, Regressed}
+    for path, model in zip(sys.argv[1:], models, strict=True):
+        assert np.isfinite(model.predict_proba([*texts(1000), *(p * 300 for p in PIECES)])).all()
+        fuzz_model(path)

@@ -22,10 +22,19 @@ def examples(page, with_data):
     return [(language, code) for language, code in wanted if not NEEDS_MORE.search(code)]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if examples(page, with_data=False)], ids=lambda page: page.name
+)
 def test_examples_run(page, tmp_path):
     shutil.copytree(ROOT / "samples", tmp_path / "samples")
     run(examples(page, with_data=False), tmp_path)
+
+
+def test_every_block_of_code_says_its_language():
+    """A block in any other language would silently not be run."""
+    for page in PAGES:
+        openings = re.findall(r"^ *```(.*)$", page.read_text("utf-8"), re.M)[::2]
+        assert set(openings) <= {"sh", "python", "text", "mermaid"}, page.name
 
 
 def test_examples_on_the_public_corpora_run(data, tmp_path):
@@ -50,12 +59,15 @@ def test_the_scripts_that_are_named_exist(page):
 
 
 def run(blocks, folder, **environment):
+    assert blocks
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     for language, command in {
         "sh": ["bash", "-euo", "pipefail"],
         "python": [sys.executable],
     }.items():
         script = "\n".join(code for own, code in blocks if own == language)
+        if not script:
+            continue
         done = subprocess.run(
             [*command, "-c", script],
             cwd=folder,

@@ -54,7 +54,7 @@ def optimise(
     search = optimiser.search_for(objective, min_gain)
     model = load_lists(data, preset, rule, words)
     texts, sizes = read_strengths(files, text_column, (positive_column, negative_column), encoding)
-    corpus = optimiser.Corpus.of(model, texts)
+    corpus = optimiser.IndexedTexts.of(model, texts)
     if folds:
         held_out = optimiser.cross_validate(model, corpus, sizes, search, folds, seed)
         print(comparison({"as given": model.predict(texts), "optimised": held_out}, sizes))

@@ -1,1 +1,1 @@
-"""Lexica: reading published ones, building new ones, and rating tokens with them."""
+"""Lexica as data, and their file formats. ``build`` makes new ones."""

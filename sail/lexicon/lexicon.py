@@ -26,8 +26,27 @@ class Condition(IntEnum):
 class Lexicon:
     """Entry ``i`` gives ``terms[i]``, under ``conditions[i]``, the ratings ``values[i]``.
 
-    A term is a word, or several with spaces between. ``values`` has a column for each name in
-    ``ratings``, and NaN where an entry lacks that rating.
+    Attributes
+    ----------
+    name : str
+        The features that read the lexicon carry this name.
+    ratings : tuple of str
+        What it rates, such as "valence".
+    terms : list of str
+        Each is a word, or several with spaces between.
+    values : ndarray of shape (n_terms, n_ratings)
+        It is NaN where an entry lacks a rating.
+    conditions : ndarray of shape (n_terms,)
+        When each entry applies. 0 is always; others are for negation, word classes and subwords.
+    credit : str
+        Who made it, for the cards of the models that use it.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> values = np.array([[3], [-2]], np.float32)
+    >>> Lexicon("trains", ("valence",), ["on time", "delay"], values, np.zeros(2, int)).terms
+    ['on time', 'delay']
     """
 
     name: str
@@ -39,7 +58,7 @@ class Lexicon:
 
 
 def subwords(word: str) -> list[str]:
-    """The subwords by which an unknown word is rated.
+    """List the subwords by which an unknown word is rated.
 
     >>> subwords("meh")
     ['<me', 'meh', 'eh>', '<meh', 'meh>', '<meh>']

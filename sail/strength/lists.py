@@ -43,8 +43,9 @@ class WordLists:
     boosters: dict[str, float] = field(default_factory=dict)
     slang: dict[str, str] = field(default_factory=dict)
     negators: list[str] = field(default_factory=list)
+    # No rule reads the next two lists. They are kept so that a saved folder suits the Java program.
     question_words: list[str] = field(default_factory=list)
-    irony: list[str] = field(default_factory=list)  # no rule reads it; kept for the Java program
+    irony: list[str] = field(default_factory=list)
     dictionary: list[str] = field(default_factory=list)
 
     @classmethod
@@ -103,7 +104,7 @@ def _find_files(folder: Path) -> dict[str, Path]:
 
 
 def _read_list(name: str, path: Path, encoding: str | None) -> Any:
-    """Of two lines for one entry the later counts, so that users can add theirs at the end."""
+    """Read one list. Of two lines for an entry the later counts, so users can append theirs."""
     if name not in (*_NUMBERED, "slang"):
         return read_words(path, encoding)
     entries = {}

@@ -7,7 +7,7 @@ import numpy as np
 from sail._core.arrays import Ints, Keys, Record, Records
 from sail._core.kernel import as_index, as_int, kernel, step
 from sail.strength.spelling import MAX_LETTERS, correct
-from sail.strength.words import WORD, Role, Words
+from sail.strength.words import WORD, ListedWords, Role
 from sail.text.characters import CAPITAL, CODE, Chars
 from sail.text.keys import EMPTY_KEY, MISSING, Index, Key, Sieve, extend, find, finish, pair, passes
 from sail.text.tokens import Flag, Kind, Tokens
@@ -16,10 +16,10 @@ from sail.text.tokens import Flag, Kind, Tokens
 STEM_MARK, CASE_MARK = Key(1), Key(2)
 LONGEST_STEM = 62
 DOT, QUESTION, EXCLAMATION, ELLIPSIS = map(ord, ".?!…")
-MEANINGS = Role.BOOSTER | Role.NEGATOR | Role.QUESTION_WORD
+MEANINGS = Role.BOOSTER | Role.NEGATOR
 
 
-class Table(NamedTuple):
+class CompiledLists(NamedTuple):
     """The lists, as the kernel reads them."""
 
     rows: Index
@@ -29,13 +29,15 @@ class Table(NamedTuple):
     dictionary: Index
 
 
-def look_up(tokens: Tokens, table: Table, settings: Records, every: bool = False) -> Words:
-    """The tokens that matter to the rules or, if asked, ``every`` token."""
+def look_up(
+    tokens: Tokens, table: CompiledLists, settings: Records, every: bool = False
+) -> ListedWords:
+    """Look up the tokens that matter to the rules or, if asked, ``every`` token."""
     items, first, chars, _ = tokens
     words, bounds = np.empty(len(items), WORD), np.empty_like(first)
     keys, letters = np.empty(len(items), np.uint64), np.empty(MAX_LETTERS + 2, np.int32)
     _look_up(items, first, chars, *table, settings, every, keys, letters, words, bounds)
-    return Words(words[bounds[0] :], bounds - bounds[0], first[1:] - first[:-1])
+    return ListedWords(words[bounds[0] :], bounds - bounds[0], first[1:] - first[:-1])
 
 
 @step
@@ -53,7 +55,7 @@ def _stem_lengths(letters: Chars, at: int, stem_lengths: Ints) -> int:
 
 @step
 def _wildcard(letters: Chars, start: int, size: int, index: Index, stem_lengths: Ints) -> int:
-    """The row of the longest stem that a word starts with."""
+    """Find the row of the longest stem that a word starts with."""
     lengths = _stem_lengths(letters, start, stem_lengths)
     state, row = EMPTY_KEY, MISSING
     for at in range(min(size, LONGEST_STEM)):
@@ -66,19 +68,23 @@ def _wildcard(letters: Chars, start: int, size: int, index: Index, stem_lengths:
 
 @step
 def _punctuation(chars: Chars, start: int, end: int) -> int:
-    role = Role.PUNCTUATION + Role.REPEATED_MARK * (end > start + 1)
+    role = Role.PUNCTUATION.value
+    if end > start + 1:
+        role |= Role.REPEATED_MARK
     for at in range(start, end):
         code = chars[at] & CODE
-        role |= Role.QUESTION_MARK * (code == QUESTION)
-        role |= Role.EXCLAMATION_MARK * (code == EXCLAMATION)
-        ends = (code == DOT) | (code == QUESTION) | (code == EXCLAMATION) | (code == ELLIPSIS)
-        role |= Role.ENDS_SENTENCE * ends
+        if code == QUESTION:
+            role |= Role.QUESTION_MARK | Role.ENDS_SENTENCE
+        elif code == EXCLAMATION:
+            role |= Role.EXCLAMATION_MARK | Role.ENDS_SENTENCE
+        elif code in (DOT, ELLIPSIS):
+            role |= Role.ENDS_SENTENCE
     return role
 
 
 @step
 def _is_stretched(chars: Chars, start: int, end: int, needed: int) -> bool:
-    """Whether two or more of its letters are beyond the ``needed`` ones."""
+    """Say whether two or more of its letters are beyond the ``needed`` ones."""
     for at in range(start, end):
         needed -= chars[at] & CODE != 0
     return needed <= -2
@@ -86,7 +92,7 @@ def _is_stretched(chars: Chars, start: int, end: int, needed: int) -> bool:
 
 @step
 def _cased_face(items: Records, first: int, last: int, chars: Chars, key: Key, index: Index) -> int:
-    """The row of the emoticon that these tokens spell, unspaced and in the listed letter case."""
+    """Find the emoticon that these tokens spell, with no spaces and in the listed letter case."""
     apart = (first < last) & (items[first].flags & Flag.AFTER_SPACE == 0)
     capitals = 0
     for i in range(first, last + 1):
@@ -117,7 +123,7 @@ def _longest_entry(
     index: Index,
     entries: Records,
 ) -> None:
-    """Let the longest term, idiom or emoticon that starts at a token speak for it."""
+    """Give a token the meaning of the longest term, idiom or emoticon that starts at it."""
     key, last = keys[first], first
     while row != MISSING:
         role = entries[row].role
@@ -135,11 +141,15 @@ def _longest_entry(
 
 @step
 def _typed_role(token: Record, chars: Chars) -> int:
-    role = Role.SHOUTED * (token.flags & Flag.ALL_CAPITALS != 0)
-    role += Role.STARTS_LINE * (token.flags & Flag.AFTER_LINE_BREAK != 0)
-    role += Role.FACE * ((token.kind == Kind.EMOTICON) | (token.kind == Kind.EMOJI))
-    if token.kind == Kind.PUNCTUATION:
-        role += _punctuation(chars, token.start, token.end)
+    role = 0
+    if token.flags & Flag.ALL_CAPITALS:
+        role |= Role.SHOUTED
+    if token.flags & Flag.AFTER_LINE_BREAK:
+        role |= Role.STARTS_LINE
+    if token.kind == Kind.EMOTICON or token.kind == Kind.EMOJI:
+        role |= Role.FACE
+    elif token.kind == Kind.PUNCTUATION:
+        role |= _punctuation(chars, token.start, token.end)
     return role
 
 
@@ -155,7 +165,7 @@ def _spell_out(
     rules: Record,
     letters: Chars,
 ) -> Key:
-    """Read a token's characters, to correct them and to try wildcards. Returns its new key."""
+    """Read a token's characters, to correct them and to try wildcards. Return its new key."""
     is_hashtag = token.kind == Kind.HASHTAG
     start, end = token.start + is_hashtag, token.end
     size, singles, key, typed = correct(chars, start, end, index, dictionary, rules, letters)
@@ -175,7 +185,8 @@ def _spell_out(
                 size, word.singles = size + (singles != 0), 0
     if stem != MISSING:
         _take(word, entries[stem], 1)
-    word.role |= Role.STRETCHED * _is_stretched(chars, start, end, size)
+    if _is_stretched(chars, start, end, size):
+        word.role |= Role.STRETCHED
     return key
 
 
@@ -196,7 +207,7 @@ def _look_up(
     words: Records,
     bounds: Ints,
 ) -> None:
-    """It runs backwards, so that an idiom finds its later words already corrected."""
+    """Look the tokens up backwards, so that an idiom finds its later words already corrected."""
     rules, n = settings[0], len(words)
     every |= rules.over_sentences != 0  # for a mean, even an empty sentence counts
     bounds[len(first) - 1] = n
@@ -225,7 +236,8 @@ def _look_up(
                 spell |= find(dictionary, key) == MISSING
             elif (token.kind == Kind.HASHTAG) & (row == MISSING):
                 split = i + 1 < stop and items[i + 1].flags & Flag.FROM_HASHTAG != 0
-                word.role |= Role.SPLIT_HASHTAG * split
+                if split:
+                    word.role |= Role.SPLIT_HASHTAG
                 spell = (rules.hashtags != 0) & (not split)
             elif (token.kind == Kind.EMOJI) & (row == MISSING):  # a joined emoji: its first part
                 row = find(index, finish(extend(EMPTY_KEY, chars[token.start] & CODE)))

@@ -20,7 +20,7 @@ from sail.strength.rules import PRESETS, Rules
 from sail.strength.scoring import rate, rounded, share_out
 from sail.strength.table import build_table, valences_of
 from sail.strength.trace import Trace, build_traces
-from sail.strength.words import Words
+from sail.strength.words import ListedWords
 from sail.text.batch import Batch, Texts, as_batch
 from sail.text.names import is_name, with_spelled_keys
 from sail.text.tokenizer import scan
@@ -31,7 +31,7 @@ SCALES = ("trinary", "binary", "summed")
 
 
 class StrengthModel:
-    """Never changes once made, so threads can share one."""
+    """It never changes once it is made, so threads can share one."""
 
     def __init__(self, lists: WordLists, rules: Rules = PRESETS["default"]) -> None:
         self.lists, self.rules = lists, rules
@@ -43,7 +43,7 @@ class StrengthModel:
 
     @classmethod
     def open(cls, folder: str | os.PathLike[str] | None, rules: Rules) -> "StrengthModel":
-        """From a folder of lists; the bundled one for None."""
+        """Read a folder of lists, or the bundled lists if ``folder`` is None."""
         if folder is not None:
             return cls(WordLists.read(folder), rules)
         return cls.bundled() if rules == PRESETS["default"] else cls(cls.bundled().lists, rules)
@@ -54,7 +54,7 @@ class StrengthModel:
         return StrengthModel(WordLists.read(FOLDER, "utf-8"))
 
     def pack(self) -> Packed:
-        # As a text of its own: among the entries, "$array" must not read as a reference.
+        # The lists are saved as one string, or an entry "$array" would be taken for an array.
         return {"lists": json.dumps(self.lists.pack()), "rules": asdict(self.rules)}
 
     @classmethod
@@ -67,7 +67,7 @@ class StrengthModel:
         return hashlib.sha256(json.dumps(self.pack()).encode()).hexdigest()
 
     def with_words(self, words: Mapping[str, float]) -> "StrengthModel":
-        """A model in which these words, phrases or emoji have these valences, from -4 to 4."""
+        """Return a model in which these words, phrases or emoji have these valences."""
         for term, valence in words.items():
             if not (isinstance(valence, Real) and abs(float(valence)) <= MAX_VALENCE):
                 raise SailError(f"{term!r} needs a valence from -4 to 4, not {valence!r}.")
@@ -77,13 +77,13 @@ class StrengthModel:
         return StrengthModel(replace(self.lists, terms=terms), self.rules)
 
     def with_valences(self, valences: Floats) -> "StrengthModel":
-        """A model with a new value for each of ``self.valences``."""
+        """Return a model with a new value for each of ``self.valences``."""
         values = iter(valences.tolist())
         rated = {name: dict(zip(getattr(self.lists, name), values, strict=False)) for name in RATED}
         return StrengthModel(replace(self.lists, **rated), self.rules)  # type: ignore[arg-type]
 
     def changes(self, valences: Floats) -> dict[str, tuple[float, float]]:
-        """The entries to which ``valences`` gives another strength, each with the old and new."""
+        """Return the old and the new strength of each entry that ``valences`` changes."""
         pairs = zip(self.terms, self.valences.tolist(), valences.tolist(), strict=True)
         return {
             term: (round(strength_of(old), 4), round(strength_of(new), 4))
@@ -91,17 +91,17 @@ class StrengthModel:
             if abs(new - old) > 1e-6
         }
 
-    def look_up(self, tokens: Tokens) -> Words:
+    def look_up(self, tokens: Tokens) -> ListedWords:
         if self._lists_names:
             tokens = with_spelled_keys(tokens)
         return look_up(tokens, self._table, self.settings)
 
-    def _rate(self, tokens: Tokens) -> tuple[Words, Floats]:
+    def _rate(self, tokens: Tokens) -> tuple[ListedWords, Floats]:
         words = self.look_up(tokens)
         return words, rate(words, self.valences, self.settings)
 
     def token_strengths(self, tokens: Tokens) -> Floats:
-        """Each token's positive and negative strength, both as unrounded sizes from 1 to 5.
+        """Return each token's positive and negative strength, both as unrounded sizes from 1 to 5.
 
         The maximum over a text's tokens is the text's strength.
         """
@@ -111,7 +111,7 @@ class StrengthModel:
         return out
 
     def traces(self, tokens: Tokens, texts: Sequence[str]) -> list[Trace]:
-        """The trace of each of ``texts``, whose tokens these are."""
+        """Return the trace of each of ``texts``, whose tokens these are."""
         words, strengths = self._rate(tokens)
         return build_traces(tokens, texts, words, strengths, self.terms, self.valences, self.rules)
 
@@ -120,7 +120,7 @@ class StrengthModel:
         return [trace for chunk in chunks for trace in self.traces(scan(chunk), chunk.strings())]
 
     def sizes(self, texts: Texts | Batch) -> Floats:
-        """Each text's positive and negative strength, both as unrounded sizes from 1 to 5."""
+        """Return each text's positive and negative strength, as unrounded sizes from 1 to 5."""
         batch = as_batch(texts)
         strengths = np.empty((batch.n_texts, 2))
         for rows, chunk in batch.chunks():
@@ -133,7 +133,7 @@ class StrengthModel:
     def columns(
         self, texts: Texts, scales: Sequence[str] = (), trace: bool = False
     ) -> dict[str, Ints]:
-        """The output columns of ``sail strength``."""
+        """Return the output columns of ``sail strength``."""
         batch = as_batch(texts)
         sizes = self.sizes(batch)
         columns = dict(zip(("sail_positive", "sail_negative"), rounded(sizes).T, strict=True))
@@ -145,7 +145,7 @@ class StrengthModel:
 
 
 def on_scale(sizes: Floats, scale: str) -> Ints:
-    """One number a text: -4 to 4 (summed), its sign (trinary), or -1 or 1 (binary)."""
+    """Return one number a text: -4 to 4 (summed), its sign (trinary), or -1 or 1 (binary)."""
     if scale not in SCALES:
         raise SailError(f"No scale is named {scale!r}. Scales: {', '.join(SCALES)}.")
     if scale == "binary":

@@ -11,50 +11,52 @@ from sail._core.kernel import kernel, step
 from sail.strength.lists import MAX_VALENCE
 from sail.strength.model import StrengthModel
 from sail.strength.scoring import HALF, rate, rate_text, rounded
-from sail.strength.words import WORD, Words
+from sail.strength.words import WORD, ListedWords
 from sail.text.batch import Texts, as_batch
 from sail.text.keys import MISSING
 from sail.text.tokenizer import scan
 
-_LEAST_GAIN = 0.001
+_LOWEST_MIN_GAIN = 0.001
 
 
-class Search(NamedTuple):
+class SearchSettings(NamedTuple):
     """The paper's search by default: whole steps that add at least two exact answers."""
 
     min_gain: float = 2.0
     step: float = 1.0
     squared: float = False  # gain is the fall in squared error, not the rise in exact answers
-    stiffness: float = 0.0  # the cost of a term's squared distance from where it started
+    penalty: float = 0.0  # on a term's squared distance from where it started
     floor: float = 1.0  # no term is weakened below this valence, nor changes sign
 
 
 SEARCHES = {
-    "exact": Search(),
-    # Small steps, which rare terms take reluctantly.
-    "correlation": Search(min_gain=0.02, step=0.2, squared=True, stiffness=10.0, floor=0.0),
+    "exact": SearchSettings(),
+    # The steps are small, and a penalty keeps rare terms near where they started.
+    "correlation": SearchSettings(min_gain=0.02, step=0.2, squared=True, penalty=10.0, floor=0.0),
 }
 
 
-def search_for(objective: str, min_gain: float | None = None) -> Search:
+def search_for(objective: str, min_gain: float | None = None) -> SearchSettings:
     if objective not in SEARCHES:
         raise SailError(f"The objective is {' or '.join(SEARCHES)}, not {objective!r}.")
     if min_gain is None:
         return SEARCHES[objective]
-    if not (isinstance(min_gain, Real) and min_gain >= _LEAST_GAIN):  # or it might never end
-        raise SailError(f"The minimum gain must be at least {_LEAST_GAIN}, not {min_gain!r}.")
+    if not (
+        isinstance(min_gain, Real) and min_gain >= _LOWEST_MIN_GAIN
+    ):  # or the search never ends
+        raise SailError(f"The minimum gain must be at least {_LOWEST_MIN_GAIN}, not {min_gain!r}.")
     return SEARCHES[objective]._replace(min_gain=min_gain)
 
 
-class Corpus(NamedTuple):
+class IndexedTexts(NamedTuple):
     """Texts that have been looked up, once, so that only the rules run again."""
 
-    words: Words
+    words: ListedWords
     terms: Ints  # with ``texts``: each pair of a term and a text that holds it, sorted
     texts: Ints
 
     @classmethod
-    def of(cls, model: StrengthModel, texts: Texts) -> "Corpus":
+    def of(cls, model: StrengthModel, texts: Texts) -> "IndexedTexts":
         batch = as_batch(texts)
         if not batch.n_texts:
             raise SailError("There are no texts to learn from.")
@@ -65,7 +67,7 @@ class Corpus(NamedTuple):
         owners = np.repeat(np.arange(batch.n_texts), counts)
         held = items["term"] != MISSING
         pairs = np.unique(items["term"][held].astype(np.int64) * batch.n_texts + owners[held])
-        words = Words(items, np.append(0, np.cumsum(counts)), n_tokens)
+        words = ListedWords(items, np.append(0, np.cumsum(counts)), n_tokens)
         return cls(words, *np.divmod(pairs, batch.n_texts))
 
 
@@ -92,15 +94,15 @@ def as_sizes(strengths: Any, n_texts: int) -> Floats:
 
 
 def optimise(
-    corpus: Corpus,
+    corpus: IndexedTexts,
     targets: Floats,
     start: Floats,
     settings: Records,
-    search: Search,
+    search: SearchSettings,
     rng: np.random.Generator,
     used: Ints | None = None,
 ) -> Floats:
-    """The valences that the search reaches from ``start``, judged on the ``used`` texts only."""
+    """Search for better valences from ``start``, judging them on the ``used`` texts only."""
     kept = slice(None) if used is None else np.isin(corpus.texts, used)
     terms, holders = corpus.terms[kept], corpus.texts[kept]
     bounds = np.searchsorted(terms, np.arange(len(start) + 1))
@@ -109,14 +111,21 @@ def optimise(
     while changed:
         order = rng.permutation(present)
         texts = (bounds, holders, *corpus.words, targets)
-        changed = _sweep(order, *texts, start, valences, settings, Search(*map(float, search)))
+        changed = _sweep(
+            order, *texts, start, valences, settings, SearchSettings(*map(float, search))
+        )
     return valences
 
 
 def cross_validate(
-    model: StrengthModel, corpus: Corpus, targets: Floats, search: Search, n_folds: int, seed: int
+    model: StrengthModel,
+    corpus: IndexedTexts,
+    targets: Floats,
+    search: SearchSettings,
+    n_folds: int,
+    seed: int,
 ) -> Ints:
-    """Each text's strengths by lists that were optimised on the other folds."""
+    """Return each text's strengths by lists that were optimised on the other folds."""
     if not 2 <= n_folds <= len(targets):
         raise SailError(f"{len(targets)} texts cannot be split into {n_folds} folds.")
     rng = np.random.default_rng(seed)
@@ -133,7 +142,7 @@ def cross_validate(
 def _error(strength: float, target: float, squared: float) -> float:
     if squared:
         return (strength - target) ** 2
-    return 1.0 * (int(strength + HALF) != int(target + HALF))
+    return 0.0 if int(strength + HALF) == int(target + HALF) else 1.0
 
 
 @kernel
@@ -148,7 +157,7 @@ def _sweep(
     start: Floats,
     valences: Floats,
     settings: Records,
-    search: Search,
+    search: SearchSettings,
 ) -> bool:
     """Offer each term a step up and a step down, rescoring only the texts that hold it."""
     changed = False
@@ -156,12 +165,12 @@ def _sweep(
         current = best = valences[term]
         to_beat = 0.0
         for trial in range(3):  # as it is, one step up, one step down
-            valence = current + search.step * ((trial == 1) - (trial == 2))
+            valence = current + search.step * (0, 1, -1)[trial]
             flips = valence * start[term] < 0 or abs(valence) < min(search.floor, abs(start[term]))
             if trial and (flips or abs(valence) > MAX_VALENCE):
                 continue
             valences[term] = valence
-            loss = search.stiffness * (valence - start[term]) ** 2
+            loss = search.penalty * (valence - start[term]) ** 2
             for at in range(bounds[term], bounds[term + 1]):
                 text = holders[at]
                 up, down = rate_text(

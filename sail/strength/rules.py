@@ -80,7 +80,7 @@ class Rules:
         return replace(self, **switches)
 
     def settings(self) -> Records:
-        """One record of numbers, for kernels. A pool is 1 for the mean."""
+        """Return the rules as one record of numbers, for kernels. "mean" is 1 and "max" is 0."""
         values = (value == "mean" if value in _POOLS else value for value in vars(self).values())
         return np.array([tuple(values)], SETTINGS)
 
@@ -120,7 +120,7 @@ def preset(name: str) -> Rules:
 
 
 def parse(changes: Iterable[str]) -> dict[str, Any]:
-    """Switches as they are typed: ``questions=on``, ``boosters=0.5``, ``over-words=mean``."""
+    """Read switches as they are typed: ``questions=on``, ``boosters=0.5``, ``over-words=mean``."""
     switches = {}
     for change in changes:
         name, equals, value = (part.strip() for part in change.lower().partition("="))

@@ -7,7 +7,7 @@ import numpy as np
 from sail._core.arrays import Floats, Ints, Record, Records
 from sail._core.kernel import as_index, kernel, step
 from sail.strength.lists import MAX_VALENCE
-from sail.strength.words import Applied, Role, Words
+from sail.strength.words import Applied, ListedWords, Role
 from sail.text.keys import MISSING
 
 HALF = 0.5001  # added before rounding down; the excess covers the error of float32
@@ -19,8 +19,9 @@ _NEVER_NEUTRAL = Role.BOOSTER | Role.NEGATOR | Role.FACE
 
 @step
 def _raised(word: Record, size: float, amount: float, rule: int) -> float:
-    """A word's size after a rule adds to it. A word that barely counts gains in proportion."""
-    word.applied |= rule * (amount != 0)
+    """Return a word's size after a rule adds to it. A word of a size below 1 gains less."""
+    if amount != 0:
+        word.applied |= rule
     return max(size + amount * min(size, 1.0), 0.0)
 
 
@@ -28,20 +29,21 @@ def _raised(word: Record, size: float, amount: float, rule: int) -> float:
 def _rate_word(
     word: Record, valence: float, boost: float, previous: float, negated: bool, rules: Record
 ) -> None:
-    """A sentiment word, given its boosters, the word before it and any negator."""
-    size = _raised(word, abs(valence), boost * rules.boosters, Applied.BOOSTERS.value)
-    stretched = rules.repeated_letters * (word.role & Role.STRETCHED != 0)
-    size = _raised(word, size, stretched, Applied.REPEATED_LETTERS.value)
+    """Rate a sentiment word, given its boosters, the word before it and any negator."""
     is_word = word.role & Role.FACE == 0
-    shouted = rules.capitals * (is_word & (word.role & Role.SHOUTED != 0))
-    size = _raised(word, size, shouted, Applied.CAPITALS.value)
-    follows = (previous * valence > 0) & (min(abs(previous), abs(valence)) >= _STRONG)
-    size = _raised(word, size, rules.consecutive * follows, Applied.CONSECUTIVE.value)
-    if negated & is_word:
+    size = _raised(word, abs(valence), boost * rules.boosters, Applied.BOOSTERS.value)
+    if word.role & Role.STRETCHED:
+        size = _raised(word, size, rules.repeated_letters, Applied.REPEATED_LETTERS.value)
+    if is_word and word.role & Role.SHOUTED:
+        size = _raised(word, size, rules.capitals, Applied.CAPITALS.value)
+    if previous * valence > 0 and min(abs(previous), abs(valence)) >= _STRONG:
+        size = _raised(word, size, rules.consecutive, Applied.CONSECUTIVE.value)
+    if negated and is_word:
         word.applied |= Applied.NEGATION
         size *= rules.negated_positive if valence > 0 else rules.negated_negative
         valence = -valence
-    word.positive, word.negative = size * (valence > 0), size * (valence < 0)
+    word.positive = size if valence > 0 else 0.0
+    word.negative = size if valence < 0 else 0.0
 
 
 @step
@@ -58,22 +60,25 @@ def _exclaim(mark: Record, last: Record, rules: Record) -> None:
     elif last.positive > 0:
         last.positive = _raised(last, last.positive, amount, rule)
     mark.positive = max(mark.positive, rules.exclamation)
-    mark.applied |= Applied.EXCLAMATION * (rules.exclamation > 0)
+    if rules.exclamation > 0:
+        mark.applied |= Applied.EXCLAMATION
 
 
 @step
 def _rate_neutral(word: Record, rules: Record) -> None:
     """People take energy for positive where nothing says otherwise: "heyyy"."""
     emphasised = word.role & (Role.STRETCHED | _NEVER_NEUTRAL) == Role.STRETCHED
-    word.positive = rules.emphasised_neutral * emphasised
-    word.applied = Applied.EMPHASISED_NEUTRAL * (word.positive > 0)
+    if emphasised and rules.emphasised_neutral > 0:
+        word.positive = rules.emphasised_neutral
+        word.applied = Applied.EMPHASISED_NEUTRAL.value
 
 
 @step
 def _rate_miss(word: Record, rules: Record) -> None:
     """To miss someone is both sad and loving."""
     word.positive = max(word.positive, rules.miss)
-    word.negative = max(word.negative, 1.0 * (word.term == MISSING))
+    if word.term == MISSING:
+        word.negative = max(word.negative, 1.0)
     word.applied |= Applied.MISS
 
 
@@ -84,8 +89,7 @@ def _rate_sentence(words: Records, at: int, stop: int, valences: Floats, rules: 
     place = words[at].place  # of the token after the last word read
     boost = previous = 0.0
     reach = -1.0  # how many more words the last negator can pass over
-    opens = (words[at].place == 0) | (words[at].role & Role.STARTS_LINE != 0)
-    asks = opens & (words[at].role & Role.QUESTION_WORD != 0)
+    is_question = False
     while at < stop and (at == start or not words[as_index(at)].role & Role.STARTS_LINE):
         word = words[as_index(at)]
         word.positive, word.negative, word.applied = 0, 0, 0
@@ -94,7 +98,9 @@ def _rate_sentence(words: Records, at: int, stop: int, valences: Floats, rules: 
         if gap < 0:  # inside an idiom
             continue
         place = word.place + word.length
-        boost, previous, reach = boost * (gap == 0), previous * (gap == 0), reach - gap
+        if gap > 0:  # unlisted words lie between this word and the last
+            boost = previous = 0.0
+            reach -= gap
         valence = 0.0 if word.term == MISSING else valences[word.term]
         if valence != 0:
             negated = (reach >= 0) & (role & Role.NEGATOR == 0)
@@ -113,20 +119,21 @@ def _rate_sentence(words: Records, at: int, stop: int, valences: Floats, rules: 
             boost, reach = 0.0, -1.0 if spent else reach - 1
         previous = 0.0 if word.applied & Applied.NEGATION else valence
         if (role & (Role.ENDS_SENTENCE | Role.FACE) == Role.ENDS_SENTENCE) & (word.length == 1):
-            asks = role & Role.QUESTION_MARK != 0
+            is_question = role & Role.QUESTION_MARK != 0
             if role & Role.EXCLAMATION_MARK:
                 _exclaim(word, words[last], rules)
             break
-    if asks and rules.questions:
+    if is_question and rules.questions:
         for i in range(start, at):
-            words[i].applied |= Applied.QUESTIONS * (words[i].negative > 0)
-            words[i].negative *= max(1 - rules.questions, 0.0)
+            if words[i].negative > 0:
+                words[i].applied |= Applied.QUESTIONS
+                words[i].negative *= max(1 - rules.questions, 0.0)
     return at
 
 
 @step
 def _pool(words: Records, start: int, stop: int, mean: bool) -> tuple[float, float, float, float]:
-    """A sentence's positive and negative sizes, then the sums of its words' squared sizes."""
+    """Return a sentence's positive and negative sizes, and its words' summed squared sizes."""
     positive = negative = positives = negatives = positive_sum = negative_sum = 0.0
     n = 0
     for i in range(start, stop):
@@ -178,7 +185,7 @@ def _rate_texts(
         )
 
 
-def rate(words: Words, valences: Floats, settings: Records) -> Floats:
+def rate(words: ListedWords, valences: Floats, settings: Records) -> Floats:
     """Complete ``words``, and return each text's two strengths as unrounded sizes."""
     sizes = np.empty((len(words.n_tokens), 2))
     _rate_texts(*words, valences, settings, sizes)
@@ -187,7 +194,7 @@ def rate(words: Words, valences: Floats, settings: Records) -> Floats:
 
 @kernel
 def share_out(words: Records, first: Ints, first_token: Ints, sizes: Floats, out: Floats) -> None:
-    """Give the tokens their strengths: the strongest has its text's, and none has more."""
+    """Give each token its strength. The strongest gets that of its text, and none gets more."""
     for text in range(len(first) - 1):
         for side in range(2):
             strongest, top = MISSING, 1.0
@@ -201,5 +208,5 @@ def share_out(words: Records, first: Ints, first_token: Ints, sizes: Floats, out
 
 
 def rounded(strengths: Floats) -> Ints:
-    """Sizes as they are reported: whole numbers, the second one negative."""
+    """Round sizes as they are reported: to whole numbers, with the second one negative."""
     return (strengths + HALF).astype(np.int64) * _SIGNS

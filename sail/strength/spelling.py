@@ -15,7 +15,7 @@ _RARELY_DOUBLED = sum(1 << ord(letter) - _A for letter in "hijkquvwxy")
 def _respell(chars: Chars, start: int, end: int, singles: int, out: Chars) -> tuple[int, Key, int]:
     """Copy a word with each run cut to two letters, or to one where ``singles`` has its bit.
 
-    Returns its length, its key, and two bytes with a bit for each run: the low byte for all, the
+    Return its length, its key, and two bytes with a bit for each run: the low byte for all, the
     high one for those of rarely doubled letters.
     """
     state = EMPTY_KEY
@@ -48,7 +48,7 @@ def correct(
 
     It tries the word with long runs cut to two, then without its rare doubles, then without each
     set of its other doubles, and stops at a standard word. If none is, the second stands.
-    Returns its length, the doubles that were cut, its key, and the key of the first try.
+    Return its length, the doubles that were cut, its key, and the key of the first try.
     """
     singles = rare = 0
     typed, exhausted = EMPTY_KEY, False

@@ -15,7 +15,7 @@ from sail.strength.lookup import (
     LONGEST_STEM,
     MEANINGS,
     STEM_MARK,
-    Table,
+    CompiledLists,
     look_up,
     stem_slot,
 )
@@ -32,12 +32,12 @@ _LONGEST_IDIOM = 20  # tokens
 
 
 def valences_of(lists: WordLists) -> Floats:
-    """Every rated entry's valence, list after list. An entry's ``term`` is its place here."""
+    """Return the rated entries' valences, list after list. An entry's ``term`` is its place."""
     return np.array([value for name in RATED for value in getattr(lists, name).values()], float)
 
 
-def build_table(lists: WordLists, rules: Rules) -> Table:
-    builder = _Builder(lists.slang if rules.slang else {}, rules.wildcards)
+def build_table(lists: WordLists, rules: Rules) -> CompiledLists:
+    builder = _ListCompiler(lists.slang if rules.slang else {}, rules.wildcards)
     first_term = 0
     for name in RATED:
         texts = getattr(lists, name)
@@ -46,10 +46,9 @@ def build_table(lists: WordLists, rules: Rules) -> Table:
         if name == "emoticons" and rules.emoticons:
             builder.add_emoticons(texts, terms)
         elif name == "terms" or getattr(rules, name):
-            builder.add(texts, terms, Role.FACE * (name == "emoji"))
+            builder.add(texts, terms, Role.FACE if name == "emoji" else 0)
     builder.add(lists.boosters, role=Role.BOOSTER, boosts=list(lists.boosters.values()))
     builder.add(lists.negators if rules.negation else [], role=Role.NEGATOR)
-    builder.add(lists.question_words, role=Role.QUESTION_WORD)
     builder.add(["miss"], role=Role.MISS)
     dictionary = _tokens(lists.dictionary)
     standard = build_index(dictionary.items["key"])
@@ -69,12 +68,12 @@ def _entries(keys: Keys, terms: object = MISSING, role: object = 0, boosts: obje
 
 
 def _capitals(emoticon: str) -> int:
-    """Which of its characters are capitals, as ``lookup`` reads that from a text."""
-    bits = "".join("01"[char.isupper()] for char, _ in groupby(emoticon))
+    """Return a bit for each capital of an emoticon, as ``lookup`` does for a text."""
+    bits = "".join("1" if char.isupper() else "0" for char, _ in groupby(emoticon))
     return int("0" + bits[-16:], 2)
 
 
-class _Builder:
+class _ListCompiler:
     """Gathers entries. Where several have one key, their roles add up and the first term wins."""
 
     def __init__(self, slang: dict[str, str], wildcards: bool) -> None:
@@ -109,7 +108,7 @@ class _Builder:
         self.parts.append(_entries(keys, role=Role.FACE_IN_SOME_CASE))
         self.parts.append(_entries(pairs(keys, cases), terms, Role.FACE))
 
-    def add_slang(self, table: Table, rules: Rules, valences: Floats) -> None:
+    def add_slang(self, table: CompiledLists, rules: Rules, valences: Floats) -> None:
         """Slang that no list holds means what its expansion does, or its strongest word."""
         short, long = _tokens(self.slang), self.expansions
         entries = _entries(self._keys(short))
@@ -129,7 +128,7 @@ class _Builder:
                 entries[i] = entries[i]["key"], word["term"], Role.SLANG, 0
         self.parts.append(entries)
 
-    def table(self, dictionary: Keys) -> Table:
+    def table(self, dictionary: Keys) -> CompiledLists:
         every = np.concatenate(self.parts)
         keys, rows = np.unique(every["key"], return_inverse=True)
         entries = _entries(keys)
@@ -145,11 +144,11 @@ class _Builder:
         both = (alias != MISSING) & (standard != MISSING)
         entries["role"][alias[both]] |= entries["role"][standard[both]] & Role.CONTINUES
         # A word that only starts idioms, such as "the", passes together with the next word.
-        worthy = np.concatenate([keys[~only_starts], self.aliases, *self.bigrams])
-        return Table(index, entries, build_sieve(worthy), self.stem_lengths, dictionary)
+        searched = np.concatenate([keys[~only_starts], self.aliases, *self.bigrams])
+        return CompiledLists(index, entries, build_sieve(searched), self.stem_lengths, dictionary)
 
     def _keys(self, tokens: Tokens) -> Keys:
-        """Each entry's key. The starts of one with several tokens become entries too."""
+        """Return each entry's key. The starts of one with several tokens become entries too."""
         starts, lengths = tokens.first[:-1], np.diff(tokens.first)
         typed = np.append(tokens.items["key"], np.uint64(0))
         alias = rows_of(self.alias_index, typed)
@@ -162,7 +161,7 @@ class _Builder:
             keys[longer] = pairs(keys[longer], standard[starts[longer] + depth])
             if depth == 1:
                 self.bigrams.append(keys[longer])
-        keys[(lengths == 0) | (lengths > _LONGEST_IDIOM)] = 0  # which no token has
+        keys[(lengths == 0) | (lengths > _LONGEST_IDIOM)] = 0  # no token has this key
         return keys
 
     def _note_stem(self, tokens: Tokens, entry: int) -> bool:

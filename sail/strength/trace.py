@@ -12,7 +12,7 @@ from sail.strength.lists import MAX_VALENCE, strength_of
 from sail.strength.lookup import MEANINGS
 from sail.strength.rules import Rules
 from sail.strength.scoring import USUAL_LENGTH, rounded
-from sail.strength.words import Applied, Role, Words
+from sail.strength.words import Applied, ListedWords, Role
 from sail.text.elongation import respelled
 from sail.text.keys import MISSING
 from sail.text.tokens import Tokens
@@ -22,7 +22,8 @@ _ROLE_NAMES = {
     Role.BOOSTER: "booster",
     Role.NEGATOR: "negator",
 }
-_NAMED, _SHOWN = sum(_ROLE_NAMES), MEANINGS & ~Role.QUESTION_WORD | Role.RESPELLED
+_NAMED = sum(_ROLE_NAMES)
+_SHOWN = MEANINGS | Role.RESPELLED
 
 
 @dataclass(slots=True)
@@ -61,7 +62,8 @@ class Trace:
 def _describe(step: Step) -> str:
     causes = list(step.rules)
     if step.term is not None:
-        causes.insert(0, f"{step.term} " * (step.term != step.read_as) + f"{step.listed:g}")
+        entry = "" if step.term == step.read_as else f"{step.term} "
+        causes.insert(0, f"{entry}{step.listed:g}")
     final = [value for value in (step.positive, step.negative) if abs(value) > 1]
     changed = final != [step.listed] and (final or abs(step.listed or 1) > 1)
     result = ": " + " ".join(f"{value:g}" for value in final or [1]) if changed else ""
@@ -89,7 +91,7 @@ def _text_rules(steps: list[Step], n_tokens: int, rules: Rules) -> tuple[str, ..
 def build_traces(
     tokens: Tokens,
     texts: Sequence[str],
-    found: Words,
+    found: ListedWords,
     strengths: Floats,
     terms: Sequence[str],
     valences: Floats,
@@ -116,7 +118,8 @@ def build_traces(
         if role & Role.RESPELLED and length == 1:
             form = tokens.form(i).removeprefix("#")
             read_as = respelled(form, singles)
-            names = ("spelling",) * (read_as != form) + names
+            if read_as != form:
+                names = ("spelling", *names)
         entry, listed = None, None
         if term != MISSING:
             entry, listed = terms[term], round(strength_of(float(valences[term])), 2)

@@ -12,23 +12,22 @@ class Role(IntEnum):
     # From the lists
     BOOSTER = 1 << 0
     NEGATOR = 1 << 1
-    QUESTION_WORD = 1 << 2
-    MISS = 1 << 3
-    SLANG = 1 << 4
-    FACE = 1 << 5  # an emoticon or emoji
-    FACE_IN_SOME_CASE = 1 << 6  # folded, it spells a listed emoticon
-    CONTINUES = 1 << 7  # a longer entry starts with this
+    MISS = 1 << 2
+    SLANG = 1 << 3
+    FACE = 1 << 4  # an emoticon or emoji
+    FACE_IN_SOME_CASE = 1 << 5  # folded, it spells a listed emoticon
+    CONTINUES = 1 << 6  # a longer entry starts with this
     # From the text
-    STRETCHED = 1 << 8  # at least two letters more than its spelling needs
-    SHOUTED = 1 << 9
-    STARTS_LINE = 1 << 10
-    PUNCTUATION = 1 << 11
-    ENDS_SENTENCE = 1 << 12
-    QUESTION_MARK = 1 << 13
-    EXCLAMATION_MARK = 1 << 14
-    REPEATED_MARK = 1 << 15
-    RESPELLED = 1 << 16
-    SPLIT_HASHTAG = 1 << 17  # its words follow it, and speak for it
+    STRETCHED = 1 << 7  # at least two letters more than its spelling needs
+    SHOUTED = 1 << 8
+    STARTS_LINE = 1 << 9
+    PUNCTUATION = 1 << 10
+    ENDS_SENTENCE = 1 << 11
+    QUESTION_MARK = 1 << 12
+    EXCLAMATION_MARK = 1 << 13
+    REPEATED_MARK = 1 << 14
+    RESPELLED = 1 << 15
+    SPLIT_HASHTAG = 1 << 16  # its words follow it, and are rated in its place
 
 
 class Applied(IntEnum):
@@ -72,7 +71,7 @@ ENTRY = np.dtype(
 )
 
 
-class Words(NamedTuple):
+class ListedWords(NamedTuple):
     """The tokens that a rule may act on, about one in three. The rest leave gaps in ``place``.
 
     Those of text ``i`` are ``items[first[i]:first[i + 1]]``.

@@ -33,7 +33,7 @@ class Batch(NamedTuple):
         return [self.text(row) for row in range(self.n_texts)]
 
     def chunks(self) -> Iterator[tuple[slice, "Batch"]]:
-        """One or more runs of whole texts, of about ``CHUNK_BYTES``, each with its rows."""
+        """Yield one or more runs of whole texts, of about ``CHUNK_BYTES``, each with its rows."""
         start = 0
         while len(self.data) > CHUNK_BYTES:
             stop = int(np.searchsorted(self.offsets, self.offsets[start] + CHUNK_BYTES))

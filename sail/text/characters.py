@@ -21,7 +21,7 @@ CLASS_SHIFT = 22
 
 
 class Class(IntEnum):
-    """In this order, so that words, and gaps between tokens, are each one comparison."""
+    """The order lets one comparison test for a word character, and one for a gap."""
 
     LETTER = 0
     DIGIT = 1
@@ -68,7 +68,7 @@ def is_gap(char: int) -> bool:
 
 @step
 def _read_utf8(data: Bytes, at: int, stop: int) -> tuple[int, int]:
-    """The code point of the multi-byte sequence at ``at``, and where the next one starts."""
+    """Return the code point of the multi-byte sequence at ``at``, and where it ends."""
     size = 2 + (data[at] >= 0xE0) + (data[at] >= 0xF0)
     if data[at] < 0xC0 or at + size > stop:
         return _REPLACEMENT, at + 1
@@ -80,7 +80,7 @@ def _read_utf8(data: Bytes, at: int, stop: int) -> tuple[int, int]:
 
 @step
 def _read_entity(data: Bytes, at: int, stop: int) -> tuple[int, int]:
-    """What ``&amp;``, ``&#39;`` or ``&#x27;`` at ``at`` stands for, and where it ends."""
+    """Return what ``&amp;``, ``&#39;`` or ``&#x27;`` at ``at`` stands for, and where it ends."""
     end = at + 1
     name = 0
     while end < stop and end <= at + _LONGEST_ENTITY and data[end] != SEMICOLON:

@@ -16,7 +16,7 @@ _RUN = re.compile(r"(\D)\1+")
 
 @step
 def _shortened_key(token: Record, chars: Chars, shortened: int) -> tuple[Key, int, int]:
-    """The key with these runs cut to one letter and the rest to two; their cost; all runs."""
+    """Cut these runs to one letter, and others to two. Return the key, the cost and all runs."""
     state = EMPTY_KEY
     previous = run = runs = cost = 0
     for at in range(token.start, token.end):
@@ -49,6 +49,6 @@ def respell(token: Record, chars: Chars, vocabulary: Vocabulary) -> None:
 
 
 def respelled(form: str, shortened: int) -> str:
-    """The spelling that a token's key stands for, from the one that was typed."""
+    """Return the spelling that a token's key stands for, from the one that was typed."""
     runs = count()
     return _RUN.sub(lambda run: run[1] * (2 - (shortened >> next(runs) & 1)), form)

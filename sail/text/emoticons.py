@@ -20,7 +20,7 @@ _COLUMNS = 128
 
 
 def _listed() -> Iterator[str]:
-    """In lower case, as characters are folded."""
+    """Yield the emoticons in lower case, because characters are folded."""
     mouths = ")(][dp/\\|o*s3$@}{><cxl"
     yield from map("".join, product([":", ";", "=", ">:"], ["", "-", "'", "'-", "^"], mouths))
     yield from map("".join, product(")([]/|", ["", "-", "'"], ":;="))
@@ -44,7 +44,7 @@ def build_trie() -> Trie:
 
 @step
 def listed_emoticon_end(chars: Chars, start: int, trie: Trie) -> int:
-    """Where the longest listed emoticon from ``start`` ends, or ``start`` if there is none."""
+    """Return the end of the longest listed emoticon at ``start``, or ``start`` if none is."""
     first = chars[start] & CODE
     if (first in (OPEN, CLOSE) or in_word(chars[start])) and not is_gap(chars[start - 1]):
         return start  # "(see above):" ends in no face
@@ -68,7 +68,7 @@ def listed_emoticon_end(chars: Chars, start: int, trie: Trie) -> int:
 
 @step
 def bracketed_face_end(chars: Chars, start: int) -> int:
-    """Where a face such as ``(╥﹏╥)`` or ``(^_^)`` ends, or ``start`` if there is none."""
+    """Return where a face such as ``(╥﹏╥)`` or ``(^_^)`` ends, or ``start`` if there is none."""
     if chars[start] & CODE != OPEN:
         return start
     letters = marks = 0

@@ -11,7 +11,7 @@ _JOINER = "\u200d"
 
 
 def number_keys(keys: Keys, numbers: dict[int, int]) -> tuple[Ints, Ints]:
-    """Each key's number, adding to ``numbers``; and a position of each key that was added."""
+    """Return each key's number, and a position of each key that is new to ``numbers``."""
     distinct, which = np.unique(keys, return_inverse=True)
     n_known = len(numbers)
     numbered = np.array([numbers.setdefault(k, len(numbers)) for k in distinct.tolist()], np.int32)
@@ -21,7 +21,7 @@ def number_keys(keys: Keys, numbers: dict[int, int]) -> tuple[Ints, Ints]:
 
 
 def normal_forms(tokens: Tokens, chosen: Ints) -> list[str]:
-    """The spellings that these tokens' keys stand for: "so" for "Sooo"."""
+    """Return the spellings that these tokens' keys stand for: "so" for "Sooo"."""
     items = tokens.items[chosen]
     sizes = items["end"] - items["start"]
     ends = sizes.cumsum()

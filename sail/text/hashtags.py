@@ -1,6 +1,6 @@
 """Cutting a hashtag into words: the cheapest path through a bigram language model.
 
-A word that the vocabulary lacks is priced by a trigram model of its letters. Capitals and digits
+An unknown word gets its cost from a trigram model of its letters. Capitals and digits
 make a cut cheaper or dearer. A path of too high a perplexity is no English, and is not taken.
 """
 
@@ -28,7 +28,7 @@ from sail.text.keys import (
     pairs,
     passes,
 )
-from sail.text.vocabulary import Role, Vocabulary
+from sail.text.vocabulary import NegationRole, Vocabulary
 
 LONGEST_WORD = 20  # bounds the look-ahead, so time is linear
 LENGTHS = 6  # words of up to this many letters have a cost for their length
@@ -129,7 +129,7 @@ def _cut_kind(chars: Chars, at: int, small_letters: int) -> int:
 
 @step
 def _read_hints(chars: Chars, start: int, size: int, weights: Ints, places: Records) -> None:
-    """Note each position's letter and the cost of cutting before it: below 0, of not cutting."""
+    """Note each position's letter and the cost of a cut before it, which may be negative."""
     small_letters = Weight.SMALL_LETTERS + (chars[start] & CAPITAL != 0)
     for at in range(start + 1, start + size):
         if chars[at] & ~chars[at - 1] & CAPITAL:
@@ -146,7 +146,7 @@ def _read_hints(chars: Chars, start: int, size: int, weights: Ints, places: Reco
 
 @step
 def _is_overtaken(places: Records, i: int, size: int) -> bool:
-    """Whether a clearly cheaper path has already gone further than position ``i``."""
+    """Say whether a clearly cheaper path has already gone further than position ``i``."""
     cheapest = _UNREACHED
     for j in range(i + 1, min(size, i + LONGEST_WORD) + 1):
         cheapest = min(cheapest, places[as_index(j)].cost + max(places[as_index(j)].cut, 0))
@@ -230,7 +230,11 @@ def split_run(
     while j > 0:
         i = places[j].start
         is_second = i > 0 and places[i].start == 0 and places[i].word != MISSING
-        if is_second and places[i].cut > 0 and vocabulary.roles[places[i].word] == Role.PREFIX:
+        if (
+            is_second
+            and places[i].cut > 0
+            and vocabulary.roles[places[i].word] == NegationRole.PREFIX
+        ):
             places[j].start = i = 0
         n, j = n + 1, i
     j, item = size, n

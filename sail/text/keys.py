@@ -34,16 +34,17 @@ def finish(state: Key) -> Key:
 
 @step
 def pair(first: Key, second: Key) -> Key:
-    """The key of a bigram. A longer phrase pairs its start with its last word."""
+    """Return the key of a bigram. A longer phrase pairs its start with its last word."""
     return finish(first * _ODD + second)
 
 
 @step
 def find(index: Index, key: Key) -> int:
-    """The row of a key, or ``MISSING``."""
+    """Return the row of a key, or ``MISSING``."""
     last = Key(len(index) - 1)
     slot = key & last
-    # One branch for both ways to stop: which of them holds is too hard to predict.
+    # The search stops at an empty slot or at the key. One test covers both, because the
+    # processor cannot predict which it will be.
     while min(index[slot], index[slot] ^ key) > _ROW_BITS:
         slot = (slot + Key(1)) & last
     return as_int(index[slot] & _ROW_BITS) - 1
@@ -51,19 +52,19 @@ def find(index: Index, key: Key) -> int:
 
 @step
 def expect(index: Index, key: Key) -> None:
-    """Say that ``find`` will soon be asked for this key. Most of its time is waiting for memory."""
+    """Prefetch the slot of a key, because ``find`` spends most of its time waiting for memory."""
     prefetch(index, as_int(key & Key(len(index) - 1)))
 
 
 @step
 def ahead(i: int, n: int) -> Key:
-    """Which of ``n`` keys to ``expect`` while finding key ``i``."""
+    """Return which of ``n`` keys to ``expect`` while finding key ``i``."""
     return Key(min(i + 28, n - 1))
 
 
 @step
 def passes(sieve: Sieve, key: Key) -> bool:
-    """True for every key in the sieve, and for about one other in 15."""
+    """Return True for every key in the sieve, and for about one other in 15."""
     return sieve[key >> Key(43) & Key(len(sieve) - 1)] >> (key & Key(7)) & Key(1) != 0
 
 

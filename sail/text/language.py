@@ -38,11 +38,11 @@ class Language:
 
     @property
     def is_english(self) -> Bools:
-        """For each row of the vocabulary: not so for "que", though English tweets use it."""
+        """Whether each word is English. "que" is not, although English tweets use it."""
         return self.vocabulary.is_english
 
     def term_words(self, terms: Iterable[str]) -> tuple[Keys, Ints]:
-        """The keys of each term's words, flat, and where each term's begin. Hashtags stay whole."""
+        """Return the keys of all the words, and where each term starts. Hashtags stay whole."""
         keys, sizes = [np.empty(0, np.uint64)], [np.zeros(1, np.int64)]
         for _, chunk in as_batch(terms).chunks():
             tokens = self.reader.read(chunk)
@@ -52,7 +52,7 @@ class Language:
         return np.concatenate(keys), np.concatenate(sizes).cumsum()
 
     def with_words(self, words: Iterable[str]) -> "Language":
-        """A language in which these words are known and fairly common. Phrases are passed over."""
+        """Return a language in which these words are fairly common. Phrases are ignored."""
         batch = as_batch(words)
         tokens = scan(batch)
         alone = tokens.items[tokens.first[:-1][np.diff(tokens.first) == 1]]

@@ -28,7 +28,7 @@ def _is_ending(label: int) -> bool:
 
 @step
 def _host_end(chars: Chars, start: int) -> int:
-    """Where a scheme or a host name from ``start`` ends, or ``start`` if there is neither."""
+    """Return the end of the scheme or host name at ``start``, or ``start`` if there is none."""
     at, label, size, dots, www = start, 0, 0, 0, False
     while at < start + _LONGEST_HOST:
         code = chars[at] & CODE
@@ -54,7 +54,7 @@ def _host_end(chars: Chars, start: int) -> int:
 
 @step
 def link_end(chars: Chars, start: int) -> int:
-    """Where the link from ``start`` ends, less closing punctuation; ``start`` if there is none."""
+    """Return the end of the link at ``start``, before closing punctuation, or else ``start``."""
     end = _host_end(chars, start)
     if end == start or SLASH not in (chars[end - 1] & CODE, chars[end] & CODE):
         return end

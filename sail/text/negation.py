@@ -1,11 +1,11 @@
 """Negation scope: from a negator to the end of its clause (Potts 2011)."""
 
 from sail._core.arrays import Bytes, Ints, Record, Records
-from sail._core.kernel import kernel, step
+from sail._core.kernel import as_int, kernel, step
 from sail.text.characters import CODE, Chars
 from sail.text.keys import MISSING, Index, find, pair
 from sail.text.tokens import Flag, Kind
-from sail.text.vocabulary import Role
+from sail.text.vocabulary import NegationRole
 
 LONGEST_IDIOM = 3
 _UNMARKED = ~(Flag.NEGATOR | Flag.NEGATED)
@@ -15,19 +15,19 @@ N, APOSTROPHE, T, QUOTE = b"n't\""
 @step
 def _role(token: Record, chars: Chars, roles: Bytes) -> int:
     if token.word != MISSING:
-        return roles[token.word] + 0
+        return as_int(roles[token.word])
     contracted = (
         token.end - token.start >= 3
         and chars[token.end - 2] & CODE == APOSTROPHE
         and chars[token.end - 3] & CODE == N
         and chars[token.end - 1] & CODE == T
     )
-    return Role.NEGATOR * contracted
+    return NegationRole.NEGATOR.value if contracted else NegationRole.NONE.value
 
 
 @step
 def _ends_clause(token: Record, chars: Chars) -> bool:
-    """Punctuation but for an opening quote, and what tweets use in its place."""
+    """Punctuation ends a clause, unless it opens a quote. So do hashtags, links and faces."""
     if token.kind == Kind.PUNCTUATION:
         return chars[token.start] & CODE != QUOTE or token.flags & Flag.AFTER_SPACE == 0
     return token.kind == Kind.HASHTAG or Kind.LINK <= token.kind <= Kind.EMOJI
@@ -54,18 +54,21 @@ def mark_negation(items: Records, first: Ints, chars: Chars, roles: Bytes, idiom
             role = _role(token, chars, roles)
             if in_scope:
                 in_scope = not (
-                    role == Role.CONTRAST
+                    role == NegationRole.CONTRAST
                     or _ends_clause(token, chars)
                     or token.flags & Flag.AFTER_LINE_BREAK
                     or items[i - 1].flags & ~token.flags & Flag.FROM_HASHTAG
                 )
-                token.flags |= Flag.NEGATED * in_scope
-            if role == Role.NEGATOR and not _starts_idiom(items, i, first[text + 1], idioms):
+                if in_scope:
+                    token.flags |= Flag.NEGATED.value
+            if role == NegationRole.NEGATOR and not _starts_idiom(
+                items, i, first[text + 1], idioms
+            ):
                 token.flags |= Flag.NEGATOR.value
                 in_scope = True
 
 
 @kernel
 def renew_negation(items: Records, first: Ints, chars: Chars, roles: Bytes, idioms: Index) -> None:
-    """After tokens have been changed or taken out."""
+    """Mark negation again, after tokens have been changed or taken out."""
     mark_negation(items, first, chars, roles, idioms)

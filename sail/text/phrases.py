@@ -25,7 +25,7 @@ from sail.text.tokens import Flag
 
 LONGEST_PHRASE = 12
 
-Words = tuple[int, ...]  # keys
+WordKeys = tuple[int, ...]  # keys
 
 
 class Phrases(NamedTuple):
@@ -37,8 +37,8 @@ class Phrases(NamedTuple):
     bases: Keys  # the key of the expression's base form; 0 for a mere start
 
     @classmethod
-    def of(cls, bases: Mapping[Words, Words]) -> "Phrases":
-        """From each form's words and those of its base form."""
+    def of(cls, bases: Mapping[WordKeys, WordKeys]) -> "Phrases":
+        """Build the table from each form's words and those of its base form."""
         starts = {form[:size] for form in bases for size in range(2, len(form))} - bases.keys()
         keys = joined_keys([*bases, *sorted(starts)])
         base_keys = np.pad(joined_keys(list(bases.values())), (0, len(starts)))
@@ -55,7 +55,7 @@ class Phrases(NamedTuple):
 
 
 def fold_keys(keys: Keys, first: Ints) -> Keys:
-    """``pair(pair(k1, k2), k3)`` for each ``keys[first[i]:first[i + 1]]``; 0 if it is empty."""
+    """Pair up each ``keys[first[i]:first[i + 1]]`` from the left. An empty run gives 0."""
     sizes = np.diff(first)
     folded, rows = np.zeros(len(sizes), np.uint64), np.flatnonzero(sizes)
     folded[rows] = keys[first[rows]]
@@ -65,17 +65,18 @@ def fold_keys(keys: Keys, first: Ints) -> Keys:
     return folded
 
 
-def joined_keys(phrases: Sequence[Words]) -> Keys:
+def joined_keys(phrases: Sequence[WordKeys]) -> Keys:
     keys = np.array([key for words in phrases for key in words], np.uint64)
     return fold_keys(keys, np.cumsum([0, *map(len, phrases)]))
 
 
 @step
 def mark_phrases(items: Records, first: Ints, phrases: Phrases) -> None:
-    """No expression crosses a line break or the edge of a hashtag."""
+    """Flag the expressions. None crosses a line break or the edge of a hashtag."""
     _, rows, sieve, bases = phrases
     for text in range(len(first) - 1):
         i, stop = first[text], first[text + 1]
+        # The next text's pairs are fetched meanwhile.
         for j in range(stop + 1, first[min(text + 2, len(first) - 1)]):
             key = pair(items[as_index(j - 1)].key, items[as_index(j)].key)
             expect(rows, key * Key(passes(sieve, key)))

@@ -15,7 +15,7 @@ from sail.text.tokens import Kind, Tokens
 
 
 def preprocess(batch: Batch, language: Language, tags: bool = True) -> Tokens:
-    """The tokens of one chunk with every field set; ``tag`` only if ``tags``."""
+    """Return the tokens of one chunk. Their ``tag`` is set only if ``tags`` is true."""
     tokens = language.reader.read(batch)
     if tags:
         mark_tags(tokens.items, tokens.first, tokens.chars, *language.tagger)
@@ -28,8 +28,20 @@ def negate(tokens: Tokens, language: Language) -> None:
 
 
 def split_hashtag(hashtag: str) -> list[str]:
-    """The words of a hashtag, with or without its sign, as they were typed.
+    """Split a hashtag into words.
 
+    Parameters
+    ----------
+    hashtag : str
+        It may have its sign or not.
+
+    Returns
+    -------
+    list of str
+        The words as they were typed.
+
+    Examples
+    --------
     >>> split_hashtag("#bestdayever")
     ['best', 'day', 'ever']
     """
@@ -43,12 +55,12 @@ def split_hashtag(hashtag: str) -> list[str]:
 
 
 def term_keys(terms: Iterable[str], language: Language | None = None) -> Keys:
-    """The key under which each entry of a lexicon is found; 0 for a blank one."""
+    """Return the key under which each entry of a lexicon is found, or 0 for a blank one."""
     return fold_keys(*(language or english()).term_words(terms))
 
 
 def forms(texts: Texts | Batch, language: Language | None = None) -> Iterator[list[str]]:
-    """Each text's tokens as strings, of which ``term_keys`` gives the tokens' keys.
+    """Yield each text's tokens as strings, from which ``term_keys`` gives their keys.
 
     >>> list(forms(["@ann Looove it #bestday"]))
     [['@user', 'love', 'it', '#bestday', 'best', 'day']]

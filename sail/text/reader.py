@@ -1,4 +1,7 @@
-"""From bytes to words, negation and expressions, in one call: each costs as much as a tweet."""
+"""From bytes to words, negation and expressions.
+
+One kernel runs all these steps, because calling a kernel takes as long as processing a tweet.
+"""
 
 from typing import Any
 
@@ -27,8 +30,10 @@ class Reader:
         self._tables = tuple(vocabulary), tuple(splitter), idioms, tuple(phrases)
 
     def read(self, batch: Batch) -> Tokens:
-        """The tokens of one chunk, with every field set but ``tag``."""
-        size, (data, offsets), (characters, emoticons) = room_for(batch), batch, alphabet()
+        """Return the tokens of one chunk, with every field set but ``tag``."""
+        data, offsets = batch
+        characters, emoticons = alphabet()
+        size = room_for(batch)
         chars, source = np.empty(size, np.int32), np.empty(size, np.int32)
         items, first = np.empty(2 * size, TOKEN), np.empty(len(offsets), np.int64)
         places = np.empty(1 + longest(offsets, size), PLACE)
@@ -52,15 +57,14 @@ def _read(
     first: Ints,
 ) -> int:
     """The tokens as typed go in the second half of ``items``, and their words in the first."""
-    vocabulary, splitter, phrases = (
-        Vocabulary(*tables[0]),
-        Splitter(*tables[1]),
-        Phrases(*tables[3]),
-    )
+    vocabulary = Vocabulary(*tables[0])
+    splitter = Splitter(*tables[1])
+    idioms = tables[2]
+    phrases = Phrases(*tables[3])
     decode(data, offsets, characters, chars, source)
     typed = items[len(chars) :]
     typed = typed[: cut_tokens(chars, emoticons, typed, first)]
     n_words = find_words(typed, first, chars, vocabulary, splitter, places, items)
-    mark_negation(items, first, chars, vocabulary.roles, tables[2])
+    mark_negation(items, first, chars, vocabulary.roles, idioms)
     mark_phrases(items, first, phrases)
     return n_words

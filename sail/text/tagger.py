@@ -40,7 +40,7 @@ class Tagger(NamedTuple):
 
     @classmethod
     def of(cls, classes: Ints, scores: Ints) -> "Tagger":
-        """From a column for each tag. The padding loses every tie, so it is never chosen."""
+        """Pad the columns of the tags. The padding loses every tie, so it is never chosen."""
         return cls(classes, np.pad(scores, ((0, 0), (0, _LANES - N_TAGS)), constant_values=-128))
 
     def pack(self) -> Packed:
@@ -76,7 +76,7 @@ def _ending(token: Record, chars: Chars) -> int:
 
 @step
 def neighbour(items: Records, i: int, direction: int, beyond: int) -> int:
-    """The next token that way. A hashtag's words are a sentence of their own."""
+    """Return the next token in a direction. A hashtag's words are a sentence of their own."""
     j = i + direction
     while j != beyond and (items[i].flags ^ items[j].flags) & Flag.FROM_HASHTAG:
         if items[i].flags & Flag.FROM_HASHTAG:
@@ -89,7 +89,7 @@ def neighbour(items: Records, i: int, direction: int, beyond: int) -> int:
 def evidence(
     items: Records, chars: Chars, classes: Ints, start: int, stop: int, i: int
 ) -> tuple[int, int, int, int, int, int, int, int]:
-    """The rows that speak of token ``i`` of the text ``items[start:stop]``."""
+    """Find the rows of evidence for token ``i`` of the text ``items[start:stop]``."""
     last_tag = second_last_tag = N_TAGS
     shape_before = shape_after = 0
     word_before = word_after = WORDS

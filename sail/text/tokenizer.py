@@ -37,8 +37,15 @@ def alphabet() -> Alphabet:
 
 
 def tokenize(text: str) -> list[str]:
-    """The tokens of one text, as they were typed but for HTML entities.
+    """Split one text into tokens.
 
+    Returns
+    -------
+    list of str
+        The tokens as they were typed, except that HTML entities are decoded.
+
+    Examples
+    --------
     >>> tokenize("night all :-*")
     ['night', 'all', ':-*']
     """
@@ -60,7 +67,7 @@ def scan(batch: Batch) -> Tokens:
 
 
 def room_for(batch: Batch) -> int:
-    """The most characters that a batch can give, and so the most tokens."""
+    """Return the most characters that a batch can give, and so the most tokens."""
     offsets = batch.offsets
     return int(offsets.item(-1) - offsets.item(0) + len(offsets))
 
@@ -112,7 +119,7 @@ def _word_end(chars: Chars, start: int, end: int) -> int:
 
 @step
 def _word(chars: Chars, start: int) -> tuple[int, int]:
-    """The end and kind of the word, number or link that starts with a letter or a digit."""
+    """Find the end and kind of the word, number or link that starts with a letter or a digit."""
     end = _run_end(chars, start)
     if not is_gap(chars[end]):
         if chars[end] & CODE in (DOT, COLON, AT, HYPHEN, UNDERSCORE):
@@ -127,7 +134,7 @@ def _word(chars: Chars, start: int) -> tuple[int, int]:
 
 @step
 def _sigil(chars: Chars, start: int) -> tuple[int, int]:
-    """The end and kind of the mention, hashtag, cashtag or price that starts with its sign."""
+    """Find the end and kind of the mention, hashtag, cashtag or price that starts with its sign."""
     code, end = chars[start] & CODE, start + 1
     while in_word(chars[end]) or chars[end] & CODE == UNDERSCORE:
         end += 1
@@ -144,7 +151,7 @@ def _sigil(chars: Chars, start: int) -> tuple[int, int]:
 
 @step
 def _emoji_end(chars: Chars, start: int) -> int:
-    """The end of a flag, or of an emoji with its skin tones and all that joiners tie to it."""
+    """Find the end of a flag, or of an emoji with its skin tones and all that joiners tie to it."""
     end = start + 1
     if class_of(chars[start]) == Class.FLAG_LETTER == class_of(chars[end]):
         end += 1
@@ -156,7 +163,7 @@ def _emoji_end(chars: Chars, start: int) -> int:
 
 @step
 def _punctuation_end(chars: Chars, start: int) -> int:
-    """The end of a run of one mark, or of "?" and "!" in any mix."""
+    """Find the end of a run of one mark, or of "?" and "!" in any mix."""
     first, end = chars[start] & CODE, start + 1
     mixes = first in (QUESTION, EXCLAMATION)
     while chars[end] == chars[start] or (mixes and chars[end] & CODE in (QUESTION, EXCLAMATION)):

@@ -60,8 +60,10 @@ _ROOM_TO_SPARE = 10_000  # reserving this much is quicker than finding what is n
 _MOST = 127  # the small counts stop here
 
 # Who is mentioned and what is linked say nothing of sentiment, and must not reach a saved model.
-MENTION_FORM, LINK_FORM = "@user", "http://link"
-_MENTION_KEY, _LINK_KEY = Key(0x6D656E74696F6E21), Key(0x6C696E6B6C696E6B)
+MENTION_FORM = "@user"
+LINK_FORM = "http://link"
+_MENTION_KEY = Key(0x6D656E74696F6E21)
+_LINK_KEY = Key(0x6C696E6B6C696E6B)
 
 
 class Tokens(NamedTuple):
@@ -73,11 +75,11 @@ class Tokens(NamedTuple):
     source: Ints
 
     def spans(self) -> Ints:
-        """Each token's start and end in its own text, as Python counts characters."""
+        """Return each token's start and end in its own text, as Python counts characters."""
         return self.source.take(np.array([self.items["start"], self.items["end"]]).T)
 
     def form(self, token: int) -> str:
-        """A token's folded spelling, as it was typed: "sooo", not "so"."""
+        """Return a token's folded spelling, as it was typed: "sooo", not "so"."""
         item = self.items[token]
         if item["kind"] in (Kind.MENTION, Kind.LINK):
             return MENTION_FORM if item["kind"] == Kind.MENTION else LINK_FORM
@@ -112,6 +114,7 @@ def describe(token: Record, chars: Chars, start: int, end: int, kind: int) -> No
     shouted = (capitals > 1) & (capitals >= end - start - 1) & (chars[end - 1] & CAPITAL != 0)
     initial = chars[start] & CAPITAL != 0
     before = class_of(chars[start - 1])
+    # Multiplying avoids branches, which the processor would often mispredict here.
     token.flags = (
         Flag.ALL_CAPITALS * shouted
         + Flag.CAPITALISED * ((capitals > 0) & initial & (not shouted))
@@ -122,5 +125,5 @@ def describe(token: Record, chars: Chars, start: int, end: int, kind: int) -> No
 
 
 def longest(bounds: Ints, total: int) -> int:
-    """Room enough, in a kernel's scratch array, for the longest stretch between two bounds."""
+    """Return a size of scratch array that fits the longest stretch between two bounds."""
     return total if total < _ROOM_TO_SPARE else int((bounds[1:] - bounds[:-1]).max())

@@ -13,7 +13,7 @@ NAT = 10  # a cost is a negative log probability, and is kept in tenths of a nat
 _FAIRLY_COMMON = 10 * NAT  # one word in 22,000
 
 
-class Role(IntEnum):
+class NegationRole(IntEnum):
     NONE = 0
     NEGATOR = 1
     CONTRAST = 2  # "but" ends a negation
@@ -35,7 +35,7 @@ class Vocabulary(NamedTuple):
         return self.costs / np.float32(-NAT)
 
     def with_keys(self, keys: Keys) -> "Vocabulary":
-        """With these words fairly common; the new ones come after the rows that there are."""
+        """Return a vocabulary in which these words are fairly common. New words come last."""
         new = np.unique(keys[rows_of(self.rows, keys) == MISSING])
         every_key, added = np.append(self.keys, new), (0, len(new))
         index, costs = build_index(every_key), np.pad(self.costs, added, constant_values=255)

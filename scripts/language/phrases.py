@@ -9,7 +9,7 @@ from gensim.models.phrases import npmi_scorer
 
 from sail.text.batch import as_batch
 from sail.text.language import Language
-from sail.text.phrases import LONGEST_PHRASE, Phrases, Words
+from sail.text.phrases import LONGEST_PHRASE, Phrases, WordKeys
 from sail.text.preprocess import preprocess
 from sail.text.tokens import Kind
 from scripts.corpora import DATA
@@ -21,7 +21,9 @@ from scripts.language.tweets import Stream
 WEAKEST_LEMMA = 0.15
 WEAKEST_COLLOCATION = 0.5
 FEWEST_USES = 25  # of a collocation
-COMMON_WORD = 70  # a cost. Words this common meet by chance, so their lemmas must prove themselves
+COMMON_WORD = (
+    70  # a cost. WordKeys this common meet by chance, so their lemmas must prove themselves
+)
 
 TWEETS = ("tweebank", "ritter", "lowlands")  # the sources of DiMSUM that are tweets
 
@@ -101,7 +103,7 @@ def expressions(
 def build(bases: dict[Phrase, Phrase], words: list[str], language: Language) -> Phrases:
     key = dict(zip(words, language.vocabulary.keys.tolist(), strict=True))
 
-    def keyed(phrase: Phrase) -> Words:
+    def keyed(phrase: Phrase) -> WordKeys:
         return tuple(key[word] for word in phrase)
 
     by_base = sorted(bases.items(), key=lambda item: item[::-1])  # equal neighbours compress

@@ -12,7 +12,7 @@ from sail.text.forms import normal_forms
 from sail.text.keys import build_index, rows_of
 from sail.text.tokenizer import scan
 from sail.text.tokens import Kind
-from sail.text.vocabulary import NAT, Role, Vocabulary
+from sail.text.vocabulary import NAT, NegationRole, Vocabulary
 from scripts.language import wordlists, wordnet
 from scripts.language.tweets import Stream
 
@@ -77,12 +77,12 @@ def _is_english(words: list[str], shares: Counter[str]) -> Bools:
     return np.array([word.isascii() and elsewhere[word] < 10 * shares[word] for word in words])
 
 
-def _role(word: str) -> Role:
+def _role(word: str) -> NegationRole:
     if word in wordlists.NEGATORS or "n't" in word:
-        return Role.NEGATOR
+        return NegationRole.NEGATOR
     if word in wordlists.CONTRASTS:
-        return Role.CONTRAST
-    return Role.PREFIX if word in wordlists.PREFIXES else Role.NONE
+        return NegationRole.CONTRAST
+    return NegationRole.PREFIX if word in wordlists.PREFIXES else NegationRole.NONE
 
 
 def build(tweets: Stream) -> tuple[Vocabulary, list[str]]:

@@ -7,13 +7,13 @@ from gensim.models import KeyedVectors
 
 from sail.lexicon.build.definitions import with_definitions
 from sail.lexicon.build.emotiword import cross_validate
-from sail.lexicon.build.paper import N_BIGRAMS, Builder
+from sail.lexicon.build.paper import N_BIGRAMS, PaperLexiconBuilder
 from sail.lexicon.build.vectors import train_vectors
 from scripts import corpora
 
 
 def main() -> None:
-    builder = Builder(corpora.DATA)
+    builder = PaperLexiconBuilder(corpora.DATA)
     task = corpora.trainable(corpora.semeval("train/twitter-2013train*", "train/twitter-2013dev*"))
 
     def report(name: str, vectors: KeyedVectors) -> None:

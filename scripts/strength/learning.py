@@ -14,7 +14,7 @@ from wordfreq import zipf_frequency
 from sail._core.arrays import Floats, Ints
 from sail.strength.lists import MAX_VALENCE, WordLists
 from sail.strength.model import FOLDER, StrengthModel
-from sail.strength.optimiser import SEARCHES, Corpus, optimise
+from sail.strength.optimiser import SEARCHES, IndexedTexts, optimise
 from sail.strength.rules import PRESETS
 from sail.strength.scoring import rate
 from scripts.strength import faces
@@ -63,7 +63,7 @@ class Learner:
         self.commonness = np.array([max(zipf_frequency(t, "en") - 4, 0) for t in blended])
         self.commonness *= ~is_written[:, 0]
         corpora = [rated(name) for name in FILES]
-        self.corpus = Corpus.of(self.model, [text for c in corpora for text in c.texts])
+        self.corpus = IndexedTexts.of(self.model, [text for c in corpora for text in c.texts])
         self.sizes = np.concatenate([c.sizes for c in corpora])
         self.source = np.repeat(np.arange(len(corpora)), [len(c.texts) for c in corpora])
 

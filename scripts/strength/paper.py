@@ -10,7 +10,7 @@ import numpy as np
 from sail.strength.lists import WordLists
 from sail.strength.measures import Agreement, agreements
 from sail.strength.model import StrengthModel
-from sail.strength.optimiser import Corpus, Search, cross_validate
+from sail.strength.optimiser import IndexedTexts, SearchSettings, cross_validate
 from sail.strength.rules import PRESETS, Rules
 from scripts.strength.corpora import FOLDER, Rated, rated
 
@@ -31,8 +31,8 @@ SWITCHED_OFF = {
 }
 
 
-def variations() -> dict[str, tuple[Rules, Search]]:
-    paper, search = PRESETS["paper"], Search()
+def variations() -> dict[str, tuple[Rules, SearchSettings]]:
+    paper, search = PRESETS["paper"], SearchSettings()
     changes = {name: dict.fromkeys(rules, False) for name, rules in SWITCHED_OFF.items()}
     changes["All of these, and a minimum gain of 1"] = {
         rule: False for rules in SWITCHED_OFF.values() for rule in rules
@@ -41,16 +41,19 @@ def variations() -> dict[str, tuple[Rules, Search]]:
     changes["Mean over sentences"] = {"over_sentences": "mean"}
     changes = {"Standard": {}, "Minimum gain of 1": {}} | changes
     return {
-        name: (paper.changed(switches), Search(min_gain=1) if "gain of 1" in name else search)
+        name: (
+            paper.changed(switches),
+            SearchSettings(min_gain=1) if "gain of 1" in name else search,
+        )
         for name, switches in changes.items()
     }
 
 
 def mean_agreement(
-    model: StrengthModel, rated: Rated, search: Search, n_runs: int = N_RUNS
+    model: StrengthModel, rated: Rated, search: SearchSettings, n_runs: int = N_RUNS
 ) -> tuple[Agreement, Agreement]:
     """Positive and negative, over several ten-fold cross-validations with the optimiser."""
-    corpus = Corpus.of(model, rated.texts)
+    corpus = IndexedTexts.of(model, rated.texts)
     runs = [cross_validate(model, corpus, rated.sizes, search, N_FOLDS, n) for n in range(n_runs)]
     positive, negative = np.mean([[*agreements(run, rated.sizes).values()] for run in runs], axis=0)
     return Agreement(*positive), Agreement(*negative)

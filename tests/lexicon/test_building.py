@@ -2,7 +2,7 @@ import logging
 import math
 import random
 import re
-import zipfile
+import shutil
 
 import numpy as np
 import pytest
@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from sklearn.preprocessing import normalize
 from typer.testing import CliRunner
 
+import sail
 from sail._core.errors import SailError
 from sail.cli.lexicon import app
 from sail.lexicon.build import paper
@@ -25,6 +26,7 @@ from sail.lexicon.build.vectors import train_vectors
 from sail.lexicon.bundled import bundled_lexica
 from sail.lexicon.lexicon import Condition
 from sail.lexicon.readers import from_scores, read_lexicon
+from tests.wordnet import write_wordnet
 
 GOOD = ["good", "great", "lovely", "happy", "nice", "superb", "sweet", "zorbly"]
 BAD = ["bad", "awful", "nasty", "sad", "grim", "poor", "vile", "skrunt"]
@@ -59,17 +61,10 @@ def by_subwords(lexicon, word):
     return (subword_shares([word], list(listed)) @ np.array(list(listed.values())))[0]
 
 
-def write_wordnet(path):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with zipfile.ZipFile(path, "w") as archive:
-        for part in ("adv", "noun", "verb"):
-            archive.writestr(f"wordnet/data.{part}", "  1 A licence\n")
-        archive.writestr(
-            "wordnet/data.adj",
-            '00000001 00 a 02 Splendid(a) 0 top_notch 0 000 | great and lovely; "a bad example"\n'
-            "00000002 00 a 01 dismal 0 000 | grim and sad\n",
-        )
-    return path
+SYNSETS = [
+    ("a", ["Splendid(a)", "top_notch"], 'great and lovely; "a bad example"- Sad Author', None),
+    ("a", ["dismal"], "grim and sad", None),
+]
 
 
 def test_a_corpus_holds_each_texts_normal_forms(tmp_path):
@@ -125,7 +120,7 @@ def test_words_and_bigrams_take_after_the_seeds_they_resemble():
 
 
 def test_a_definition_rates_a_word_that_no_text_has(corpus, tmp_path):
-    definitions = read_wordnet(write_wordnet(tmp_path / "wordnet.zip"))
+    definitions = read_wordnet(write_wordnet(tmp_path / "wordnet.zip", SYNSETS))
     assert definitions.words == ["splendid", "dismal"]
     rated = ratings(
         expand(from_scores(SEEDS), with_definitions(train_vectors(corpus), definitions))
@@ -227,7 +222,7 @@ def resources(tmp_path):
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
-    write_wordnet(tmp_path / "nltk_data/corpora/wordnet.zip")
+    write_wordnet(tmp_path / "nltk_data/corpora/wordnet.zip", SYNSETS)
     return tmp_path
 
 
@@ -242,6 +237,35 @@ def test_the_papers_17_ratings_are_built_once(resources, monkeypatch):
     again = paper.paper_resources(resources, *invented(100), cache=resources / "cache")
     assert list(map(ratings, again.lexica)) == list(map(ratings, lexica))
     assert "zorbly" in again.vectors
+
+
+def test_the_paper_recipe_trains_and_needs_no_resources_afterwards(resources, tmp_path_factory):
+    texts, labels = invented(150)
+    (resources / "sts/train").mkdir(parents=True)
+    for number, name in enumerate(["MSRpar", "MSRvid", "SMTeuroparl"], 1):
+        pairs = list(zip(texts[:40], texts[number:], strict=False))
+        shared = [len(set(a.split()) & set(b.split())) * 5 / 8 for a, b in pairs]
+        (resources / f"sts/train/STS.input.{name}.txt").write_text("\n".join(map("\t".join, pairs)))
+        (resources / f"sts/train/STS.gs.{name}.txt").write_text("\n".join(map(str, shared)))
+    # Without their faces, only the words tell the classes apart.
+    texts = [text.rsplit(" ", 1)[0] for text in texts]
+    classifier = sail.SailClassifier("paper", resources=resources).fit(texts[:100], labels[:100])
+    assert {*paper.NAMES, "similarity", "prefix", "suffix"} <= set(classifier.parts())
+    assert not {"taught", "learned", "SentiStrength"} & set(classifier.parts())
+
+    path = tmp_path_factory.mktemp("model") / "paper.sail"
+    classifier.save(path)
+    shutil.rmtree(resources)
+    assert sail.load(path).card["recipe"] == "paper"
+    assert np.mean(sail.load(path).predict(texts[100:]) == labels[100:]) > 0.95
+
+
+@pytest.mark.parametrize("content", [b"not a zip", b"PK\x05\x06" + bytes(18)])
+def test_what_is_not_wordnet_is_named(tmp_path, content):
+    (tmp_path / "wordnet.zip").write_bytes(content)
+    for path in (tmp_path / "wordnet.zip", tmp_path):
+        with pytest.raises(SailError, match="is not WordNet"):
+            read_wordnet(path)
 
 
 def test_a_missing_resource_is_named_with_its_source(resources):

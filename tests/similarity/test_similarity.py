@@ -17,18 +17,19 @@ from sail.features.similarity.overlap import Overlap
 from sail.features.similarity.pairs import NAMES
 from sail.features.similarity.screening import candidates, screen
 from sail.features.similarity.wordnet import read_ancestors
-from sail.features.similarity.words import Words
+from sail.features.similarity.words import WordTable
 from sail.text.batch import as_batch
 from sail.text.language import english
 from sail.text.preprocess import preprocess
+from tests.wordnet import write_wordnet
 
-NOUNS = """  1 A licence comes first.
-00000001 05 n 01 animal 0 000 | a living thing
-00000002 05 n 01 canine 0 001 @ 00000001 n 0000 | a kind of animal
-00000003 05 n 02 dog 0 hound 0 002 ~ 00000005 n 0000 @ 00000002 n 0000 | it barks
-00000004 05 n 01 cat 0 001 @ 00000001 n 0000 | it purrs
-00000005 05 n 01 puppy 0 001 @ 00000003 n 0000 | a young dog
-"""
+NOUNS = [
+    ("n", ["animal"], "a living thing", None),
+    ("n", ["canine"], "a kind of animal", "animal"),
+    ("n", ["dog", "hound"], "it barks", "canine"),
+    ("n", ["cat"], "it purrs", "animal"),
+    ("n", ["puppy"], "a young dog", "dog"),
+]
 TOPICS = ["birthday cake party", "traffic delay queue"]
 FILLERS = ["monday", "river", "table", "window", "green", "paper", "stone", "cloud", "apple", "sky"]
 TEXTS = [f"@ann_x {topic} {a} {b}" for a, b in product(FILLERS, FILLERS[:3]) for topic in TOPICS]
@@ -41,12 +42,10 @@ def tokens(texts):
 
 @pytest.fixture(scope="module")
 def words(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("wordnet")
-    for part in ("noun", "verb", "adj", "adv"):
-        (folder / f"data.{part}").write_text(NOUNS * (part == "noun"))
+    wordnet = write_wordnet(tmp_path_factory.mktemp("wordnet") / "wordnet.zip", NOUNS)
     terms = ["dog", "hound", "cat", "table"]
     vectors = np.array([[1, 1, 0], [1, 1, 0], [-1, -1, 1], [-1, -1, -1]], float)
-    return Words.of(terms, vectors, read_ancestors(folder), ["the", "a"])
+    return WordTable.of(terms, vectors, read_ancestors(wordnet), ["the", "a"])
 
 
 @pytest.fixture(scope="module", params=["cheap", "full"])

@@ -6,7 +6,7 @@ import sail
 from sail.strength.lists import WordLists
 from sail.strength.measures import agreement
 from sail.strength.model import StrengthModel
-from sail.strength.optimiser import Corpus, Search, cross_validate, optimise
+from sail.strength.optimiser import IndexedTexts, SearchSettings, cross_validate, optimise
 from sail.strength.rules import PRESETS
 
 TEXTS = ["love it", "love you", "so nice", "I hate it", "hate this", "hate that", "sad"]
@@ -35,7 +35,12 @@ def test_the_search_ends_where_rescoring_everything_finds_no_better_step(paper, 
     texts = [" ".join(rng.choice(words, 3)) for _ in range(150)]
     targets = rng.integers(1, 5, (150, 2)).astype(float)
     found = optimise(
-        Corpus.of(model, texts), targets, model.valences, model.settings, Search(), rng
+        IndexedTexts.of(model, texts),
+        targets,
+        model.valences,
+        model.settings,
+        SearchSettings(),
+        rng,
     )
 
     def exact(valences):
@@ -52,7 +57,9 @@ def test_the_search_ends_where_rescoring_everything_finds_no_better_step(paper, 
 def test_cross_validation_never_learns_from_the_text_it_rates(paper):
     model, texts = paper(), ["love", "nice", "sad", "hate"]
     targets = np.array([[4.0, 1], [3, 1], [1, 4], [1, 3]])
-    held_out = cross_validate(model, Corpus.of(model, texts), targets, Search(min_gain=1), 4, 0)
+    held_out = cross_validate(
+        model, IndexedTexts.of(model, texts), targets, SearchSettings(min_gain=1), 4, 0
+    )
     assert held_out.tolist() == model.predict(texts).tolist()
 
 
@@ -90,6 +97,6 @@ def test_the_paper_is_reproduced_on_myspace(data):
     from scripts.strength.paper import mean_agreement
 
     model = StrengthModel(WordLists.read(data / "sentistrength/data-2010"), PRESETS["paper"])
-    positive, negative = mean_agreement(model, rated("MySpace"), Search())
+    positive, negative = mean_agreement(model, rated("MySpace"), SearchSettings())
     assert positive.exact >= 0.606 and positive.r >= 0.599
     assert negative.exact >= 0.728 and negative.r >= 0.564

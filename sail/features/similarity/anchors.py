@@ -27,11 +27,11 @@ class Similarity:
         ]
 
     def values(self, tokens: Tokens) -> Floats:
-        """Texts x features, as float32, for one preprocessed chunk."""
+        """Return texts x features, as float32, for one preprocessed chunk."""
         return self.measure.values(tokens)
 
     def take(self, features: Sequence[int] | Ints) -> "Similarity":
-        """Only these features, and only their anchors."""
+        """Keep only these features, and only their anchors."""
         chosen = np.array(features, np.int64)
         return Similarity(self.examples[chosen], self.measure.take(chosen))
 

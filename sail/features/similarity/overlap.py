@@ -16,7 +16,8 @@ from sail.text.vocabulary import NAT, Vocabulary
 
 # Information content counts from that of "the" and stops at that of a fairly rare word, so that
 # only a few thousand words need a weight of their own.
-_LEAST, _MOST = 3.0, 10.0
+_LEAST = 3.0
+_MOST = 10.0
 RARE = _MOST - _LEAST
 
 
@@ -34,7 +35,7 @@ class Overlap:
 
     @classmethod
     def of(cls, tokens: Tokens, vocabulary: Vocabulary) -> "Overlap":
-        """With each of these texts as an anchor."""
+        """Make each of these texts an anchor."""
         items = tokens.items[: tokens.first[-1]]
         compared = IS_COMPARED[items["kind"]]
         vocabulary_size = len(vocabulary.keys)

@@ -18,7 +18,7 @@ _GRAMS = slice(View.WORDS, View.LEMMA_TRIGRAMS + 1)
 
 
 def pair_features(a: Profiles, left: Ints, b: Profiles, right: Ints) -> Floats:
-    """Pairs x ``NAMES``, for text ``left[i]`` of ``a`` with text ``right[i]`` of ``b``."""
+    """Return pairs x ``NAMES``, for text ``left[i]`` of ``a`` with text ``right[i]`` of ``b``."""
     shared, matched = np.zeros((len(left), 2, 1 << VIEW_BITS)), np.zeros((len(left), 2))
     cosines = np.zeros((len(left), 2))
     _compare(a, left, b, right, np.zeros((2, MAX_WORDS)), shared, matched, cosines)
@@ -43,7 +43,7 @@ def pair_features(a: Profiles, left: Ints, b: Profiles, right: Ints) -> Floats:
 
 
 def _overlap(covered: Floats, totals: Floats) -> Floats:
-    """The harmonic mean of the shares of the two texts that are covered."""
+    """Return the harmonic mean of the shares of the two texts that are covered."""
     first, second = np.moveaxis(covered / np.maximum(totals, 1e-9), 1, 0)
     return 2 * first * second / np.maximum(first + second, 1e-9)
 
@@ -69,7 +69,7 @@ def _share(a: Keys, a_weights: Floats, b: Keys, b_weights: Floats, shared: Float
 
 @step
 def _match(a: Ints, b: Ints, best: Floats) -> None:
-    """Each word's highest path similarity, 1 / (1 + steps), to a word of the other text."""
+    """Find each word's highest path similarity, 1 / (1 + steps), to a word of the other text."""
     synset, steps, start = SLOT_BITS + STEP_BITS, (1 << STEP_BITS) - 1, 0
     for link in a:
         while start < len(b) and b[start] >> synset < link >> synset:

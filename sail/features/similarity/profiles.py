@@ -8,7 +8,7 @@ import numpy as np
 from sail._core.archive import Packed, checked
 from sail._core.arrays import Bools, Bytes, Floats, Ints, Keys, Records
 from sail.features.similarity.ragged import Ragged
-from sail.features.similarity.words import STEP_BITS, Words
+from sail.features.similarity.words import STEP_BITS, WordTable
 from sail.text.keys import Key, pairs
 from sail.text.tokens import Flag, Kind, Tokens
 from sail.text.vocabulary import NAT
@@ -46,7 +46,7 @@ class Profiles(NamedTuple):
     vectors: Floats  # texts x (plain, weighted) x dimensions
 
     @classmethod
-    def of(cls, tokens: Tokens, words: Words) -> "Profiles":
+    def of(cls, tokens: Tokens, words: WordTable) -> "Profiles":
         items, texts = _compared(tokens)
         n_texts, rows = len(tokens.first) - 1, words.find(items["key"])
         lemmas = np.where(rows == len(words.keys), items["key"], words.lemmas[rows])
@@ -72,7 +72,7 @@ class Profiles(NamedTuple):
         return self._asdict()
 
     @classmethod
-    def unpack(cls, packed: Packed, words: Words) -> "Profiles":
+    def unpack(cls, packed: Packed, words: WordTable) -> "Profiles":
         lengths = checked(packed["lengths"], np.int64, (None,), (0, MAX_WORDS))
         n_texts, amounts = len(lengths), (0, 1e6)
         members = Ragged.unpack(packed["members"], np.uint64, n_texts)
@@ -92,7 +92,7 @@ def _slots(lists: Ragged) -> Ints:
 
 
 def _compared(tokens: Tokens) -> tuple[Records, Ints]:
-    """The tokens that count, and the text of each."""
+    """Return the tokens that count, and the text of each."""
     items = tokens.items[: tokens.first[-1]]
     counts = IS_COMPARED[items["kind"]]
     texts = Ragged(items, tokens.first).owners[counts]
@@ -136,7 +136,7 @@ def _members(
     return Ragged.of(hashes[order], owners[order], n_texts), weights[order]
 
 
-def _ancestors(rows: Ragged, lemmas: Keys, words: Words) -> Ragged:
+def _ancestors(rows: Ragged, lemmas: Keys, words: WordTable) -> Ragged:
     found = words.ancestors.take(rows.items)
     word = np.append(found.owners, np.arange(len(lemmas)))
     itself = _OWN_SYNSET + (lemmas % Key(_OWN_SYNSET)).astype(np.int64)
@@ -149,8 +149,8 @@ def _ancestors(rows: Ragged, lemmas: Keys, words: Words) -> Ragged:
     return Ragged.of(links[order], texts[order], len(rows.sizes))
 
 
-def _vectors(rows: Ragged, words: Words) -> Floats:
-    """The unit sums of the words' vectors, plain and weighted by information content."""
+def _vectors(rows: Ragged, words: WordTable) -> Floats:
+    """Return the unit sums of the words' vectors, plain and weighted by information content."""
     vectors = words.vectors[words.vector_rows[rows.items]].astype(np.int32)
     sums = np.zeros((len(rows.sizes), 2, vectors.shape[1]))
     filled = rows.sizes > 0

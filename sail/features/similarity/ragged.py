@@ -15,7 +15,7 @@ class Ragged(NamedTuple):
 
     @classmethod
     def of(cls, items: NDArray[Any], owners: Ints, n_lists: int) -> "Ragged":
-        """From the items, and in rising order the list that each belongs to."""
+        """Make the lists from the items and, in rising order, the list that each belongs to."""
         return cls(items, np.searchsorted(owners, np.arange(n_lists + 1)).astype(np.int64))
 
     @property

@@ -9,7 +9,7 @@ from sail._core.arrays import Floats, Ints
 from sail.features.similarity.pairs import pair_features
 from sail.features.similarity.profiles import Profiles
 from sail.features.similarity.regressor import REGRESSORS, Regressor
-from sail.features.similarity.words import Words
+from sail.features.similarity.words import WordTable
 from sail.text.tokens import Tokens
 
 _BLOCK_PAIRS = 1 << 14
@@ -19,7 +19,7 @@ _BLOCK_PAIRS = 1 << 14
 class Regressed:
     """Feature ``i`` is the rating by regressor ``raters[i]`` against anchor ``targets[i]``."""
 
-    words: Words
+    words: WordTable
     regressors: list[Regressor]
     anchors: Profiles
     targets: Ints
@@ -62,7 +62,7 @@ class Regressed:
 
     @classmethod
     def unpack(cls, packed: Packed) -> "Regressed":
-        words = Words.unpack(packed["words"])
+        words = WordTable.unpack(packed["words"])
         anchors = Profiles.unpack(packed["anchors"], words)
         regressors = [Regressor.unpack(packed["regressors"][i]) for i in range(len(REGRESSORS))]
         targets = checked(packed["targets"], np.int64, (None,), (0, len(anchors.lengths) - 1))

@@ -21,7 +21,7 @@ class Regressor(NamedTuple):
     intercept: float
 
     def rate(self, features: Floats) -> Floats:
-        """From 0, unrelated, to 5, the same in meaning; a rating may fall a little outside."""
+        """Rate pairs from about 0, for unrelated texts, to about 5, for the same meaning."""
         points = features * self.scale
         # With these two columns more, one product gives minus the squared distances.
         points = np.column_stack([points, np.square(points).sum(axis=1), np.ones(len(points))])

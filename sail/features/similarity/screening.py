@@ -17,7 +17,7 @@ from sail.features.similarity.overlap import Overlap
 from sail.features.similarity.profiles import Profiles
 from sail.features.similarity.regressed import Regressed
 from sail.features.similarity.regressor import Regressor
-from sail.features.similarity.words import Words
+from sail.features.similarity.words import WordTable
 from sail.nbtree.bins import bin_columns
 from sail.text.batch import Batch, Texts, as_batch
 from sail.text.language import english
@@ -67,7 +67,7 @@ def candidates(
 
 
 def screen(
-    batch: Batch, y: Ints, rows: Ints, words: Words, regressors: list[Regressor]
+    batch: Batch, y: Ints, rows: Ints, words: WordTable, regressors: list[Regressor]
 ) -> Similarity:
     """Choose one anchor of each class for each regressor, from these shuffled rows.
 

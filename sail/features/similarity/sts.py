@@ -14,15 +14,17 @@ from sail.features.similarity.pairs import pair_features
 from sail.features.similarity.profiles import Profiles
 from sail.features.similarity.regressor import REGRESSORS, Regressor
 from sail.features.similarity.wordnet import read_ancestors
-from sail.features.similarity.words import Words
-from sail.lexicon.build.paper import Builder
+from sail.features.similarity.words import WordTable
+from sail.lexicon.build.paper import PaperLexiconBuilder
 from sail.lexicon.build.resources import Resource, locate
 from sail.text.batch import as_batch
 from sail.text.language import english
 from sail.text.preprocess import preprocess
 
 # Chosen by cross-validation on the training sets.
-C, GAMMA, EPSILON = 3.0, 0.02, 0.25
+C = 3.0
+GAMMA = 0.02
+EPSILON = 0.25
 
 
 class SentencePairs(NamedTuple):
@@ -32,7 +34,7 @@ class SentencePairs(NamedTuple):
     second: list[str]
     scores: Floats
 
-    def features(self, words: Words) -> Floats:
+    def features(self, words: WordTable) -> Floats:
         a, b = (
             Profiles.of(preprocess(as_batch(texts), english(), tags=False), words)
             for texts in (self.first, self.second)
@@ -61,17 +63,19 @@ def training_sets(resources: Path) -> list[SentencePairs]:
     return [read_sts(resources / "sts/train", name) for name in REGRESSORS[:-1]]
 
 
-def read_words(resources: Path, vectors: KeyedVectors | None = None) -> Words:
-    """Without ``vectors``, they are trained on the unlabelled tweets of the resources."""
+def read_words(resources: Path, vectors: KeyedVectors | None = None) -> WordTable:
+    """Build the table of words. Missing ``vectors`` are trained on the unlabelled tweets."""
     if vectors is None:
-        builder = Builder(resources)
+        builder = PaperLexiconBuilder(resources)
         vectors = builder.vectors(builder.tweets)
     ancestors = read_ancestors(locate(resources)[Resource.WORDNET][0])
-    return Words.of(vectors.index_to_key, vectors.vectors, ancestors, sorted(ENGLISH_STOP_WORDS))
+    return WordTable.of(
+        vectors.index_to_key, vectors.vectors, ancestors, sorted(ENGLISH_STOP_WORDS)
+    )
 
 
-def train_regressors(sets: list[SentencePairs], words: Words) -> list[Regressor]:
-    """One for each set, and one for all together."""
+def train_regressors(sets: list[SentencePairs], words: WordTable) -> list[Regressor]:
+    """Train a regressor for each set, and one for all together."""
     features, scores = [rated.features(words) for rated in sets], [rated.scores for rated in sets]
     return [
         *map(fit_regressor, features, scores),

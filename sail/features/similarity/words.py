@@ -19,7 +19,7 @@ STEP_BITS = 4
 
 
 @dataclass(frozen=True, eq=False)
-class Words:
+class WordTable:
     """A row for each word, and a last one, without a key, for every unknown word."""
 
     keys: Keys
@@ -45,8 +45,8 @@ class Words:
         vectors: Floats,
         ancestors: Mapping[str, Mapping[int, int]],
         stop_words: Sequence[str],
-    ) -> "Words":
-        """The English vocabulary, with the ``vectors`` of ``terms``, which come commonest first."""
+    ) -> "WordTable":
+        """Describe the English vocabulary. ``terms`` name the ``vectors``, the commonest first."""
         vocabulary = english().vocabulary
         keys, lemmas = vocabulary.keys, vocabulary.keys[vocabulary.lemmas]
         rows = rows_of(vocabulary.rows, term_keys(terms))
@@ -77,7 +77,7 @@ class Words:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
     @classmethod
-    def unpack(cls, packed: Packed) -> "Words":
+    def unpack(cls, packed: Packed) -> "WordTable":
         keys = checked(packed["keys"], np.uint64, (None,))
         vectors, rows = checked(packed["vectors"], np.int8, (None, None)), (len(keys) + 1,)
         return cls(

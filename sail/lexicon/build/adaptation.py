@@ -18,7 +18,7 @@ _MOST_TEXTS_WITH_A_KEYWORD = 0.05  # "the" and "i" tell the classes apart, but f
 
 
 def perplexities(corpus: Corpus, task: Corpus) -> Floats:
-    """Each text's perplexity per word under a trigram model of the task; infinite without words.
+    """Return each text's perplexity under a trigram model of the task, or infinity if empty.
 
     The maximum-likelihood estimates are interpolated, or most texts would have probability zero.
     Only words count: mentions and links are so predictable that they would decide the ranking.
@@ -44,7 +44,7 @@ def perplexities(corpus: Corpus, task: Corpus) -> Floats:
 
 
 def _earlier(ids: Ints, texts: Ints, back: int, start: int) -> Ints:
-    """The word ``back`` places before each one, or ``start`` near the start of its text."""
+    """Return the word ``back`` places before each one, or ``start`` near the start of its text."""
     earlier = np.full(len(ids), start)
     earlier[back:] = np.where(texts[back:] == texts[:-back], ids[:-back], start)
     return earlier
@@ -57,7 +57,7 @@ def _occurrences(codes: Ints, among: Ints) -> Ints:
 
 
 def keywords(task: Corpus, labels: Sequence[str], n: int = N_KEYWORDS) -> list[str]:
-    """The words whose presence in a text has the most mutual information with its label."""
+    """Find the words whose presence in a text has the most mutual information with its label."""
     classes, which = np.unique(np.asarray(labels), return_inverse=True)
     members = np.eye(len(classes))[which] / task.n_texts
     priors = members.sum(axis=0)
@@ -74,7 +74,7 @@ def keywords(task: Corpus, labels: Sequence[str], n: int = N_KEYWORDS) -> list[s
 def adapted(
     corpus: Corpus, task: Corpus, labels: Sequence[str] | None = None, share: float = KEPT_SHARE
 ) -> Corpus:
-    """The ``share`` of the texts of lowest perplexity; given labels, if they have a keyword."""
+    """Keep the ``share`` of lowest perplexity and, given labels, only the texts with a keyword."""
     scores = perplexities(corpus, task)
     finite = scores[np.isfinite(scores)]
     likely = corpus.only_texts(scores <= (np.quantile(finite, share) if len(finite) else 0))

@@ -21,9 +21,19 @@ _CONTENT = (Kind.WORD, Kind.HASHTAG, Kind.CASHTAG, Kind.EMOTICON, Kind.EMOJI)
 
 @dataclass(frozen=True)
 class Corpus:
-    """Token ``i`` is ``words[ids[i]]``, and stands in text number ``texts[i]``.
+    """Unlabelled texts to build a lexicon from. Make one with ``Corpus.of(texts)``.
 
-    ``words`` and ``kinds`` are per word; ``ids``, ``texts`` and ``negated`` are per token.
+    Attributes
+    ----------
+    words, kinds
+        Each distinct word, and its kind.
+    ids, texts, negated
+        For each token, its place in ``words``, the number of its text, and whether it is negated.
+
+    Examples
+    --------
+    >>> Corpus.of(["Sooo late", "late again"]).words
+    ['so', 'late', 'again']
     """
 
     words: list[str]
@@ -69,7 +79,7 @@ class Corpus:
 
     @property
     def is_content(self) -> Bools:
-        """Per word: it is no number, mention, link, punctuation or symbol."""
+        """Whether each word is other than a number, mention, link, punctuation mark or symbol."""
         return np.isin(self.kinds, _CONTENT)
 
     @cached_property
@@ -77,22 +87,22 @@ class Corpus:
         return term_keys(self.words)
 
     def is_among(self, terms: Iterable[str]) -> Bools:
-        """Per word: it is one of ``terms``, however they are typed."""
+        """Say whether each word is one of ``terms``, however they are typed."""
         return np.isin(self.keys, term_keys(terms))
 
     def holding(self, words: Bools) -> Bools:
-        """Per text: it has one of the marked words."""
+        """Say whether each text has one of the marked words."""
         return np.bincount(self.texts[words[self.ids]], minlength=self.n_texts) > 0
 
     def only_tokens(self, kept: Bools) -> "Corpus":
-        """Words and texts keep their numbers."""
+        """Drop the other tokens. Words and texts keep their numbers."""
         return replace(self, ids=self.ids[kept], texts=self.texts[kept], negated=self.negated[kept])
 
     def only_texts(self, kept: Bools) -> "Corpus":
         return self.only_tokens(kept[self.texts])
 
     def distinct(self) -> "Corpus":
-        """One text for each bag of words, since spam and retweets vary only their other tokens."""
+        """Keep one text for each bag of words, since spam and retweets vary only other tokens."""
         weights = np.random.default_rng(0).integers(1 << 40, size=len(self.words)).astype(float)
         weights[self.kinds != Kind.WORD] = 0
         sums = np.bincount(self.texts, weights[self.ids], self.n_texts)
@@ -101,14 +111,14 @@ class Corpus:
         return self.only_texts(kept)
 
     def incidence(self) -> csr_array:
-        """Texts by words: 1 where the text has the word."""
+        """Return texts x words, with 1 where the text has the word."""
         ones = np.ones(len(self.ids), np.float32)
         matrix = csr_array((ones, (self.texts, self.ids)), (self.n_texts, len(self.words)))
         matrix.data[:] = 1
         return matrix
 
     def bigrams(self, most: int, min_count: int, of: Bools) -> tuple[list[str], Ints]:
-        """The commonest pairs of the words marked in ``of``; the one each token starts, or -1."""
+        """Return the commonest pairs of the words in ``of``, and which each token starts, or -1."""
         marked = (of & (self.counts >= min_count))[self.ids]
         starts = np.flatnonzero(marked[:-1] & marked[1:] & (self.texts[:-1] == self.texts[1:]))
         codes = self.ids[starts].astype(np.int64) * len(self.words) + self.ids[starts + 1]
@@ -129,13 +139,13 @@ class Corpus:
 
 
 def commonest(counts: Ints, min_count: int) -> Ints:
-    """The positions of the counts that reach ``min_count``, highest first."""
+    """Return the positions of the counts that reach ``min_count``, highest first."""
     enough = np.flatnonzero(counts >= min_count)
     return enough[np.argsort(-counts[enough], kind="stable")]
 
 
 def positions(chosen: Ints, n: int) -> Ints:
-    """Where each of ``range(n)`` stands in ``chosen``, or -1."""
+    """Return where each of ``range(n)`` stands in ``chosen``, or -1."""
     where = np.full(n, -1, np.int32)
     where[chosen] = np.arange(len(chosen))
     return where

@@ -5,7 +5,6 @@ few contexts it has. WordNet holds no ratings.
 """
 
 import re
-import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,15 +13,15 @@ from gensim.models import KeyedVectors
 from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 
-from sail._core.errors import SailError
 from sail.lexicon.build.corpus import Corpus
 from sail.lexicon.build.vectors import find_terms, keyed, trust
+from sail.lexicon.build.wordnet import read_synsets
 from sail.text.keys import MISSING
 
-_PARTS = ("data.adj", "data.adv", "data.noun", "data.verb")
-_SYNTACTIC_MARKER = re.compile(r"\(\w+\)$")  # "galore(ip)"
+# NLTK takes the quoted examples out of a gloss, but leaves the names of their authors.
+_AFTER_DEFINITION = re.compile(r";\s*[;-].*")
 _COMMON = 1e-4  # a word with this share of the corpus counts half (Arora, Liang and Ma 2017)
-_LEAST_DEFINITION_WEIGHT = 0.5
+_MIN_DEFINITION_WEIGHT = 0.5
 
 
 class Definitions(NamedTuple):
@@ -34,26 +33,16 @@ class Definitions(NamedTuple):
 
 
 def read_wordnet(path: Path) -> Definitions:
-    """From WordNet's database files: their folder, or NLTK's ``wordnet.zip``."""
+    """Read the definitions from WordNet's folder, or from NLTK's ``wordnet.zip``."""
     numbers: dict[str, int] = {}
     glosses: list[str] = []
     rows, columns = [], []
-    try:
-        root = path if path.is_dir() else zipfile.Path(path, "wordnet/")
-        lines = [line for part in _PARTS for line in (root / part).read_text("utf-8").split("\n")]
-        for line in lines:
-            if line[:1].isdigit():
-                head, gloss = line.split(" | ", 1)
-                fields = head.lower().split()
-                lemmas = fields[4 : 4 + 2 * int(fields[3], 16) : 2]
-                words = [_SYNTACTIC_MARKER.sub("", lemma) for lemma in lemmas]
-                for word in filter(str.isalpha, words):
-                    rows.append(numbers.setdefault(word, len(numbers)))
-                    columns.append(len(glosses))
-                definition = gloss.split('"')[0]  # the examples follow, in quotes
-                glosses.append(" ".join([*words, definition]).replace("_", " "))
-    except (zipfile.BadZipFile, FileNotFoundError, ValueError, IndexError):
-        raise SailError(f"{path} is not WordNet: give wordnet.zip or its folder.") from None
+    for synset in read_synsets(path):
+        for word in filter(str.isalpha, synset.lemmas):
+            rows.append(numbers.setdefault(word, len(numbers)))
+            columns.append(len(glosses))
+        definition = _AFTER_DEFINITION.sub("", synset.definition)
+        glosses.append(" ".join([*synset.lemmas, definition]).replace("_", " "))
     senses = csr_array(
         (np.ones(len(rows), np.float32), (rows, columns)), (len(numbers), len(glosses))
     )
@@ -74,7 +63,7 @@ def with_definitions(vectors: KeyedVectors, definitions: Definitions) -> KeyedVe
     seen, new = rows != MISSING, (rows == MISSING) & defined.any(axis=1)
     share = trust(counts[rows[seen]])[:, None]
     centred[rows[seen]] *= share
-    centred[rows[seen]] += defined[seen] * (_LEAST_DEFINITION_WEIGHT + 1 - share)
+    centred[rows[seen]] += defined[seen] * (_MIN_DEFINITION_WEIGHT + 1 - share)
     return keyed(
         vectors.index_to_key + [definitions.words[word] for word in np.flatnonzero(new)],
         np.vstack([centred, defined[new]]),

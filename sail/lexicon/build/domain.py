@@ -22,9 +22,9 @@ from sail.text.keys import MISSING
 from sail.text.preprocess import term_keys
 
 ENOUGH_TEXTS = 1000
-_N_ANCHORS = 40  # the commonest words, which are taken to be neutral
+_N_NEUTRAL = 40  # the commonest words, which are taken to be neutral
 _NOISE = 0.55
-_MOST_VALENCE = 0.7  # the bundled lexicon's share, when the seeds agree with it
+_MAX_VALENCE_SHARE = 0.7  # the bundled lexicon's share, when the seeds agree with it
 _AGREEMENT = (0.5, 0.8)  # the correlations between which that share grows from nothing
 _CONTEXT_WEIGHT = 0.3
 _NEGATED_WEIGHT = -0.5
@@ -34,10 +34,22 @@ _log = logging.getLogger("sail")
 def domain_lexicon(
     corpus: Corpus, seeds: Lexicon, neutral: float | None = None, name: str = "domain"
 ) -> Lexicon:
-    """Rate the seeds, the corpus's words, common English and subwords, listed in that order.
+    """Grow a lexicon for a domain from a few rated words.
 
-    The seeds keep their ratings and set the scale. ``neutral`` is its middle, which must be given
-    unless they lie on both sides of zero.
+    Parameters
+    ----------
+    corpus : Corpus
+        Unlabelled texts of the domain, preferably a few thousand.
+    seeds : Lexicon
+        A few dozen rated words. They keep their ratings, and set the scale.
+    neutral : float, optional
+        The middle of the scale. It is needed unless the seeds lie on both sides of zero.
+    name : str
+
+    Returns
+    -------
+    Lexicon
+        It lists the seeds, the corpus's words, common English and subwords, in that order.
     """
     words, ratings = rated_words(seeds)
     centres = [_centre(column[~np.isnan(column)], neutral) for column in ratings.T]
@@ -112,29 +124,31 @@ class _Domain:
         )
 
     def rate(self, given: Floats) -> Floats:
-        """A rating for each term, from the seeds' ones; ``given`` is NaN for the other terms."""
+        """Rate each term. ``given`` holds the seeds' ratings, and NaN for the other terms."""
         is_seed = ~np.isnan(given)
-        taught = given.copy()
-        anchors = np.argsort(-self.counts, kind="stable")[:_N_ANCHORS]
-        taught[anchors] = np.nan_to_num(given[anchors])
+        targets = given.copy()
+        commonest_words = np.argsort(-self.counts, kind="stable")[:_N_NEUTRAL]
+        targets[commonest_words] = np.nan_to_num(given[commonest_words])
         is_general = self.general.any(axis=1)
         # Seeds in another language are known to no more than a few words of English, by chance.
         if 2 * (is_seed & is_general).sum() > is_seed.sum():
             estimate = sharpened(
-                fit_equation(self.general, taught, neutral=0).rate(self.general), _NOISE
+                fit_equation(self.general, targets, neutral=0).rate(self.general), _NOISE
             )
             ratings = np.where(is_seed, given, self._with_valence(estimate * is_general, given))
-            taught = np.where(is_seed | (is_general & (trust(self.counts) > 0.3)), ratings, taught)
+            targets = np.where(
+                is_seed | (is_general & (trust(self.counts) > 0.3)), ratings, targets
+            )
         else:
             ratings, is_general = np.nan_to_num(given), np.zeros_like(is_general)
             if not (self.counts[is_seed] > 1).any():
                 raise SailError("The seeds are neither common English nor repeated in the texts.")
-        if np.count_nonzero(np.nan_to_num(taught)[self.own.any(axis=1)]) >= MIN_RATED:
-            in_context = fit_equation(self.own, taught, neutral=0).rate(self.own) * trust(
+        if np.count_nonzero(np.nan_to_num(targets)[self.own.any(axis=1)]) >= MIN_RATED:
+            in_context = fit_equation(self.own, targets, neutral=0).rate(self.own) * trust(
                 self.counts
             )
             ratings += ~is_seed * in_context * np.where(is_general, _CONTEXT_WEIGHT, 1)
-        return ratings + self._company(ratings)
+        return ratings + self._context_lift(ratings)
 
     def _with_valence(self, estimate: Floats, given: Floats) -> Floats:
         """Blend in the bundled lexicon as far as the seeds rate the same thing as it does."""
@@ -143,12 +157,12 @@ class _Domain:
         if len(seeds) < 2 * MIN_RATED or not (seeds.std() and valence.std()):
             return estimate
         agreement = np.corrcoef(seeds, valence)[0, 1]
-        share = np.interp(abs(agreement), _AGREEMENT, (0, _MOST_VALENCE))
+        share = np.interp(abs(agreement), _AGREEMENT, (0, _MAX_VALENCE_SHARE))
         scaled = np.nan_to_num(self.valence) * np.sign(agreement) * seeds.std() / valence.std()
         return share * scaled + (1 - share) * estimate
 
-    def _company(self, ratings: Floats) -> Floats:
-        """How far the texts that have a term lie above the usual text, by their other words."""
+    def _context_lift(self, ratings: Floats) -> Floats:
+        """Measure how far the other words of a term's texts are rated above the usual text's."""
         corpus = self.corpus.only_tokens(self.rows[self.corpus.ids] != MISSING)
         terms = self.rows[corpus.ids]
         tokens = ratings[terms] * np.where(corpus.negated, _NEGATED_WEIGHT, 1)

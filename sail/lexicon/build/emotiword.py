@@ -31,13 +31,13 @@ class Equation(NamedTuple):
 
 
 def neutral_point(ratings: Floats) -> float:
-    """Zero, or the middle of a scale that does not reach both sides of it, such as 1 to 9."""
+    """Return zero, or the middle of a scale that lies on one side of it, such as 1 to 9."""
     low, high = float(ratings.min()), float(ratings.max())
     return 0.0 if low < 0 < high else (low + high) / 2
 
 
 def select_seeds(ratings: Floats, n: int = N_SEEDS) -> Ints:
-    """The most extreme words, each from the side of zero that keeps their sum nearest to it."""
+    """Pick the most extreme words, each with the sign that keeps their sum nearest to zero."""
     order = np.argsort(np.abs(ratings), kind="stable")
     positive, negative = order[ratings[order] > 0].tolist(), order[ratings[order] < 0].tolist()
     seeds: list[int] = []
@@ -68,8 +68,7 @@ def fit_equation(
 
 
 def sharpened(estimates: Floats, noise: float) -> Floats:
-    """Shrink what is smaller than ``noise``: over a text, small errors on its many neutral words
-    would drown the few words that matter."""
+    """Shrink estimates below ``noise``, or the errors on a text's neutral words would add up."""
     return estimates**3 / (estimates**2 + noise**2)
 
 
@@ -96,7 +95,7 @@ def expand(
 def cross_validate(
     seeds: Lexicon, vectors: KeyedVectors, folds: int = 10, n_seeds: int = N_SEEDS
 ) -> dict[str, float]:
-    """Pearson's r between each rating and its estimate from the words of the other folds.
+    """Return Pearson's r between each rating and its estimate from the words of the other folds.
 
     Seeds and penalty are chosen within each fold. Words without a vector are scored too.
     """

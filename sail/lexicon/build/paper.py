@@ -50,7 +50,7 @@ def paper_resources(
 
     ``cache`` is a folder that keeps the results for later calls with the same inputs.
     """
-    builder = Builder(resources)
+    builder = PaperLexiconBuilder(resources)
     texts, labels = as_batch(training_texts).strings(), list(map(str, labels))
     files = [(path.name, _digest(path)) for paths in builder.paths.values() for path in paths]
     general = _cached(cache, files, builder.general)
@@ -60,7 +60,7 @@ def paper_resources(
     return PaperResources(lexica, unpack_vectors(general["vectors"]))
 
 
-class Builder:
+class PaperLexiconBuilder:
     """Reads each resource once, when it is first needed."""
 
     def __init__(self, resources: Folder) -> None:
@@ -83,7 +83,7 @@ class Builder:
         return with_definitions(train_vectors(tweets, bigrams=N_BIGRAMS), self.definitions)
 
     def selections(self, texts: list[str], labels: list[str]) -> tuple[Corpus, Corpus]:
-        """The tweets that pass the perplexity threshold, and those of them that have a keyword."""
+        """Return the tweets of low perplexity, and those of them that have a keyword."""
         task = Corpus.of(texts)
         likely = adapted(self.tweets, task)
         return likely, with_keywords(likely, task, labels)

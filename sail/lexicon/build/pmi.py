@@ -25,7 +25,7 @@ NEGATIVE_MARKERS = (
     *"😠😡🤬😤😒🙄😞😔😟😕🙁☹😣😖😢😥😰😨🤢🤮💔👎🖕💩🤡",
     *(":(", ":-(", ":'(", "=(", "):", "-_-", "#sad", "#angry", "#fail", "#annoyed", "#disgusted"),
 )
-_PRIOR_TEXTS = 8  # each term starts with this many imagined texts, in the classes' proportions
+_PRIOR_TEXTS = 8  # each term starts with this many pseudo-counts, in the classes' proportions
 
 
 def pmi_lexicon(
@@ -54,7 +54,7 @@ def pmi_lexicon(
     happy_share = happy[corpus.texts[usable]].mean()
 
     def rate(terms: Ints, n_terms: int) -> tuple[Ints, Floats]:
-        """Entry ``2 * term + negated``: the number of texts that have it, and its rating."""
+        """Return the number of texts and the rating of each entry, ``2 * term + negated``."""
         at = usable & (terms >= 0)
         entries = 2 * terms[at].astype(np.int64) + corpus.negated[at]
         entries, texts = np.divmod(
@@ -92,7 +92,7 @@ def pmi_lexicon(
 
 
 def _markers(given: Sequence[str] | None, usual: Sequence[str]) -> list[str]:
-    """One marker for each token of ``"#win, :) 🎉🥳"``."""
+    """Make a marker of each token of a string such as ``"#win, :) 🎉🥳"``."""
     pieces = " ".join([given] if isinstance(given, str) else given or usual).split()
     return [token for piece in pieces for token in tokenize(piece) if token not in ",;"]
 
@@ -103,7 +103,7 @@ def _distinct(codes: Ints) -> Ints:
 
 
 def _spelling_out(corpus: Corpus, markers: Sequence[str]) -> Bools:
-    """Per token: it is a word that a marker hashtag was split into, and so part of the label."""
+    """Flag the words that a marker hashtag was split into, as they give the label away."""
     inside = np.zeros(len(corpus.ids), np.bool_)
     for marker, tokens in zip(markers, forms(markers), strict=True):
         if len(tokens) > 1:

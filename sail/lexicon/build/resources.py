@@ -51,7 +51,7 @@ class Resource(Enum):
 
 
 def locate(folder: str | os.PathLike[str]) -> dict[Resource, list[Path]]:
-    """The files of every resource, or one message that names all that are missing."""
+    """Find the files of every resource, or name all that are missing in one message."""
     if not Path(folder).is_dir():
         raise SailError(f"The resources folder {folder} does not exist.")
     found, missing = {}, []

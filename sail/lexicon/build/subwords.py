@@ -17,7 +17,7 @@ _DAMPING = 0.15
 
 
 def subword_shares(words: Sequence[str], listed: Sequence[str]) -> csr_array:
-    """Words by listed subwords: each subword's weight in the mean that rates the word."""
+    """Return words x subwords: each subword's weight in the mean that rates the word."""
     counter = CountVectorizer(analyzer=subwords, vocabulary=listed, dtype=np.float32)
     return csr_array(normalize(counter.transform(words), "l1"))
 

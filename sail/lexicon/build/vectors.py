@@ -31,7 +31,7 @@ _HALF_TRUST = 20  # occurrences
 def train_vectors(
     corpus: Corpus, size: int = 200, min_count: int = 5, bigrams: int = 0
 ) -> KeyedVectors:
-    """Unit vectors for the words, commonest first, and then for up to ``bigrams`` pairs of them.
+    """Make unit vectors for the words, commonest first, and then for up to ``bigrams`` pairs.
 
     ``get_vecattr(term, "count")`` is the number of times that a term was seen.
     """
@@ -70,7 +70,7 @@ def train_vectors(
 
 
 def _neighbours(rows: Ints, length: int, columns: Ints, texts: Ints) -> csr_array:
-    """Terms by contexts: the tokens around each term of this length, the nearest counting most."""
+    """Count the tokens around each term of this length. The nearest count most."""
     is_context = columns >= 0
     context_columns, context_texts = columns[is_context], texts[is_context]
     passed = np.append(0, np.cumsum(is_context)).astype(np.int32)
@@ -105,17 +105,17 @@ def keyed(terms: list[str], vectors: Floats, counts: Ints) -> KeyedVectors:
 
 
 def trust(counts: Ints) -> Floats:
-    """From 0 to 1: how much a term's contexts tell, after this many occurrences."""
+    """Return how reliable a term's contexts are after this many occurrences, from 0 to 1."""
     return (counts / (counts + _HALF_TRUST)).astype(np.float32)
 
 
 def find_terms(terms: Sequence[str], among: Sequence[str]) -> Ints:
-    """Each term's position in ``among``, however either is typed, or ``MISSING``."""
+    """Return each term's position in ``among``, however either is typed, or ``MISSING``."""
     return rows_of(build_index(term_keys(among)), term_keys(terms))
 
 
 def embed(vectors: KeyedVectors, terms: Sequence[str]) -> Floats:
-    """Each term's unit vector, or else its words' mean one, or else zeros."""
+    """Return each term's unit vector, or else the mean of its words', or else zeros."""
     index = build_index(term_keys(vectors.index_to_key))
     rows = rows_of(index, term_keys(terms))
     embedded = np.where((rows != MISSING)[:, None], vectors.vectors[rows], 0)
@@ -127,7 +127,7 @@ def embed(vectors: KeyedVectors, terms: Sequence[str]) -> Floats:
 
 
 def pack_vectors(vectors: KeyedVectors, levels: int = 127) -> Packed:
-    """With each number rounded to one of ``levels`` steps on either side of zero."""
+    """Round each number to one of ``levels`` steps on either side of zero."""
     largest = np.abs(vectors.vectors).max(axis=1, keepdims=True, initial=1e-9)
     return {
         "terms": pack_terms(vectors.index_to_key),
