@@ -57,7 +57,7 @@ def spoilt(value):
 
 
 def fuzz_model(path):
-    """Spoil each array, and some other values, in turn. The model is refused or stays in bounds."""
+    """Spoil each array, and some other values. The model is refused or stays in bounds."""
     packed, some = (
         archive.read(path, "model", dict),
         [*texts(30), "love the good bus, not happy :) !"],

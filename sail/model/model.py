@@ -236,7 +236,9 @@ class Model:
             texts, labels = scored.chunk.strings(), log_odds.argmax(1)
             columns["sail_words"] = strongest_words(texts, labels, occlusion, top_words)
         languages = self.card.get("other languages")
-        columns["sail_skipped"] = skip_reasons(scored.tokens, self.scorer.language, languages)
+        columns["sail_skipped"] = skip_reasons(
+            scored.tokens, self.scorer.extended_language, languages
+        )
         return columns
 
 

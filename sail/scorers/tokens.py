@@ -73,6 +73,11 @@ class TokenScorer:
             for scorer in self.scorers.values()
         ]
 
+    @property
+    def extended_language(self) -> Language:
+        """The language that tokens are looked up in, which also knows the user's own words."""
+        return self.overrides.language if self.overrides else self.language
+
     def tokens(self, chunk: Batch) -> Tokens:
         if self.overrides is None:
             return preprocess(chunk, self.language, self.tags)
@@ -91,7 +96,7 @@ class TokenScorer:
 
     def rescore(self, changed: ScoredTokens) -> ScoredTokens:
         """Mark negation and score again, after some tokens have been taken out."""
-        negate(changed.tokens, self.overrides.language if self.overrides else self.language)
+        negate(changed.tokens, self.extended_language)
         return self._score(changed.chunk, changed.tokens, changed.segments)
 
     def _score(self, chunk: Batch, tokens: Tokens, cuts: Ints | None) -> ScoredTokens:

@@ -21,9 +21,7 @@ from scripts.language.tweets import Stream
 WEAKEST_LEMMA = 0.15
 WEAKEST_COLLOCATION = 0.5
 FEWEST_USES = 25  # of a collocation
-COMMON_WORD = (
-    70  # a cost. WordKeys this common meet by chance, so their lemmas must prove themselves
-)
+COMMON_WORD = 70  # a cost. Words this common meet by chance, so their lemmas must prove themselves
 
 TWEETS = ("tweebank", "ritter", "lowlands")  # the sources of DiMSUM that are tweets
 

@@ -192,7 +192,7 @@ def test_seeds_in_another_language_are_expanded_from_the_texts_alone():
 
     seeds = from_scores({translated(word): 5 + rating for word, rating in SEEDS.items()})
     corpus = Corpus.of(list(map(translated, invented()[0])))
-    with pytest.raises(SailError, match="--neutral"):
+    with pytest.raises(SailError, match="`neutral`"):
         domain_lexicon(corpus, seeds)
     rated = ratings(domain_lexicon(corpus, seeds, neutral=5))
     assert rated["qzorblyq"] > 6.5 > 3.5 > rated["qskruntq"]
