@@ -32,13 +32,21 @@ def mask(condition: pa.Array) -> Bools:
     return np.asarray(condition.fill_null(False).to_numpy(zero_copy_only=False))
 
 
-def rewrite(texts: pa.Array, pattern: str, change: Callable[[str], str]) -> pa.Array:
-    """Run a Python function on just the texts that match."""
-    matches = pc.match_substring_regex(texts, pattern).fill_null(False)
-    if not matches.true_count:
+def rewrite(texts: pa.Array, signs: bytes, pattern: str, change: Callable[[str], str]) -> pa.Array:
+    """Run a Python function on just the texts that match.
+
+    Every match holds one of the bytes ``signs``, which are much quicker to search for.
+    """
+    data = np.frombuffer(raw_bytes(texts), np.uint8)
+    places = np.concatenate([np.flatnonzero(data == sign) for sign in signs])
+    rows = np.unique(np.searchsorted(_bounds(texts)[1:] - _bounds(texts)[0], places, "right"))
+    rows = rows[mask(pc.match_substring_regex(texts.take(rows), pattern))]
+    if not len(rows):
         return texts
-    changed = strings([change(text) for text in texts.filter(matches).to_pylist()])
-    return pc.replace_with_mask(texts, matches, changed)
+    changed = strings([change(text) for text in texts.take(rows).to_pylist()])
+    order = np.arange(len(texts))
+    order[rows] = len(texts) + np.arange(len(rows))
+    return pa.concat_arrays([texts, changed]).take(order)
 
 
 def strings(values: list[Any]) -> pa.Array:
@@ -59,11 +67,14 @@ def split_lines(block: bytes) -> pa.Array:
 
 def raw_bytes(texts: pa.Array) -> memoryview:
     """The texts end to end, without a copy."""
-    _, offsets, data = texts.buffers()
-    if not len(texts) or data is None:
-        return memoryview(b"")
-    bounds = np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset)
-    return memoryview(data)[bounds[0] : bounds[-1]]
+    bounds = _bounds(texts)
+    return memoryview(texts.buffers()[2] or b"")[bounds[0] : bounds[-1]]
+
+
+def _bounds(texts: pa.Array) -> np.ndarray:
+    if not len(texts):
+        return np.zeros(1, np.int32)
+    return np.frombuffer(texts.buffers()[1], np.int32, len(texts) + 1, 4 * texts.offset)
 
 
 def joined(*parts: pa.Array | str) -> pa.Array:

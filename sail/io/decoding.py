@@ -60,7 +60,8 @@ def as_utf8(chunks: Iterator[bytes], encoding: str | None, log: ReadLog) -> Iter
 def _is_valid(chunk: bytes) -> bool:
     """Arrow checks UTF-8 ten times as fast as Python decodes and encodes it."""
     try:
-        pa.array([chunk]).cast(pa.string())
+        offsets = pa.py_buffer(np.array([0, len(chunk)], np.int32))
+        pa.StringArray.from_buffers(1, offsets, pa.py_buffer(chunk)).validate(full=True)
     except pa.ArrowInvalid:
         return False
     return True

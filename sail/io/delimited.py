@@ -86,6 +86,8 @@ class _Parser:
             texts = pc.ascii_rtrim(split_lines(block).view(pa.string()), "\r\n")
             return pa.table([texts], names), b""
         end = _end_of_records(block, separator) if quotes else len(block)
+        if not end:
+            return None, b""
         try:
             table = pyarrow.csv.read_csv(
                 pa.py_buffer(block)[:end],
@@ -165,21 +167,17 @@ def _kind(cell: str) -> str:
 
 def _end_of_records(block: bytes, separator: str) -> int:
     """Where the last whole record ends; 0 if a quote is astray, which Arrow would not notice."""
-    inside = r'[^"\t]' if separator == "\t" else r'[^"]'
-    between = rf"\x{ord(separator):02x}"
-    cell = rf'(?:"(?:{inside}|"")*"|[^"\r\n{between}][^\r\n{between}]*|)'
-    pattern = rf"\A(?:{cell}(?:{between}|\r?\n))*\z"
-
-    def is_sound(end: int) -> bool:
-        buffers = [None, pa.py_buffer(np.array([0, end], np.int32)), pa.py_buffer(block)]
-        whole = pa.Array.from_buffers(pa.binary(), 1, buffers)
-        return bool(pc.match_substring_regex(whole, pattern).true_count)
-
-    # A block may end inside a text of several lines. Its record starts after an even count.
-    end, quotes = len(block), count_byte(block, b'"')
-    for _ in range(100):
-        if quotes % 2 == 0:
-            break
-        start = block.rfind(b"\n", 0, max(end - 1, 0)) + 1
-        end, quotes = start, quotes - block.count(b'"', start, end)
-    return next((end for end in dict.fromkeys([end, len(block)]) if end and is_sound(end)), 0)
+    data = np.frombuffer(block, np.uint8)
+    quotes = np.flatnonzero(data == ord('"'))
+    # A quote opens after the edge of a cell and closes before one. A doubled quote does both.
+    edges = np.frombuffer(f'"\r\n{separator}'.encode(), np.uint8)
+    if not np.isin(data[np.concatenate([quotes[::2] - 1, quotes[1::2] + 1])], edges).all():
+        return 0
+    controls = np.flatnonzero(data < ord(" "))
+    is_quoted = np.searchsorted(quotes, controls) % 2 == 1
+    if separator == "\t" and ord("\t") in data[controls[is_quoted]]:
+        return 0
+    outside = controls[~is_quoted]
+    if np.any(data[outside[data[outside] == ord("\r")] + 1] != ord("\n")):
+        return 0
+    return int(outside[data[outside] == ord("\n")].max(initial=-1)) + 1

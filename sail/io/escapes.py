@@ -5,6 +5,7 @@ import re
 from html.parser import HTMLParser
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from sail.io.arrow import rewrite
 from sail.io.decoding import STRAY_BYTES, WINDOWS_1252
@@ -23,7 +24,10 @@ _BLOCKS = {"p", "br", "li", "blockquote", "div", "pre", "ul", "ol", "h1", "h2", 
 
 def repaired(texts: pa.Array) -> pa.Array:
     """The texts without the escapes of Python and R, and without mojibake."""
-    return rewrite(texts, _SIGNS, _repaired)
+    texts = rewrite(texts, b"\\<\xc2\xc3", _SIGNS, _repaired)
+    if pc.starts_with(texts, "b'").true_count or pc.starts_with(texts, 'b"').true_count:
+        return pc.replace_substring_regex(texts, r"""(?s)^b(?:'(.*)'|"(.*)")\s*$""", r"\1\2")
+    return texts
 
 
 def _repaired(text: str) -> str:

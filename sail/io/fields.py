@@ -20,15 +20,16 @@ _UNSET = pa.array(["", "false", "0", "0.0", "no", "nan", "na", "none", "null"])
 class Fields:
     def __init__(self, table: pa.Table) -> None:
         self.table = table
-        self._names = {key(name): name for name in reversed(table.column_names)}
+        self.names = set(table.column_names)
+        self._by_key = {key(name): name for name in reversed(table.column_names)}
         self._parsed: dict[str, pa.Array | None] = {}
 
     def get(self, path: str) -> pa.Array | None:
         """The column ``a.b`` in any spelling, or else the field ``b`` of the column ``a``."""
-        if path in self.table.schema.names:
+        if path in self.names:
             return flat(self.table[path])
-        if key(path) in self._names and not path.startswith(("_", "$")):
-            return flat(self.table[self._names[key(path)]])
+        if key(path) in self._by_key and not path.startswith(("_", "$")):
+            return flat(self.table[self._by_key[key(path)]])
         parent, _, name = path.rpartition(".")
         return child(self.nested(parent), name) if parent else None
 

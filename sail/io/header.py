@@ -50,7 +50,7 @@ def find_header(rows: Sequence[Row], wanted: Sequence[str] = (), line: int | Non
         given = width > 1 and _names_columns(rows[top], [rows[at] for at in filled if at > top])
     titles = sum(at < top for at in filled)
     body = [rows[at] for at in filled if at >= top + (given is not False)]
-    typed = any(mostly(column, is_value) for column in _columns(body, width))
+    typed = any(mostly(column, is_value) for column in _columns(body[:30], width))
     if given is False:
         return Header(_guess_names(body, width), top, titles, typed=typed)
     doubtful = given is None or (line is None and _has_posts_above(rows[:top], body))
@@ -137,7 +137,9 @@ def _has_posts_above(above: Sequence[Row], body: Sequence[Row]) -> bool:
     def kinds(row: Row) -> list[bool]:
         return [is_value(cell) for cell in row[: width_of(row)]]
 
-    usual, set_apart = list(map(kinds, body)), bool(above) and not width_of(above[-1])
+    if not above:
+        return False
+    usual, set_apart = list(map(kinds, body)), not width_of(above[-1])
     for row in above:
         if kinds(row) not in usual or re.match(r"# |.*:\s*$|sep=", row[0]):
             continue

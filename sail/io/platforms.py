@@ -21,6 +21,7 @@ _LONG_TEXTS = ("note_tweet.text", "note_tweet.note_tweet_results.result.text")
 _WHOLE_TEXTS = ("extended_tweet.full_text", "legacy.full_text", "full_text", "rawContent")
 _PLAIN_TEXTS = ("text", "content", "renderedContent")
 _TEXTS = (*_LONG_TEXTS, *_WHOLE_TEXTS, *_PLAIN_TEXTS)
+_ORIGINAL_TEXTS = tuple(f"{original}.{text}" for original in _ORIGINALS for text in _TEXTS)
 _BLUESKY = ("commit.record", "payload.record", "record", "post.record", "value")
 _NESTED_TEXTS = (*(f"{record}.text" for record in _BLUESKY), "core.text", "object.content")
 _MASTODON = ("spoiler_text", "reblog", "reblogs_count", "object.content")
@@ -45,18 +46,18 @@ def own_texts(fields: Fields, from_json: bool) -> tuple[pa.Array | None, bool]:
     found = {path: column for path, column in columns if column is not None}
     if {"text", "full_text"} <= found.keys():  # Apify's scrapers cut either of the two
         sizes = [pc.binary_length(found[path].fill_null("")) for path in ("text", "full_text")]
-        if "fullText" in fields.table.schema.names:
+        if "fullText" in fields.names:
             found["full_text"] = pc.if_else(pc.greater(*sizes), found["text"], found["full_text"])
     is_one_column = len(found) == 1 and "." not in "".join(found)
     is_dump = not is_one_column and bool(found.keys() - _PLAIN_TEXTS)
-    is_dump |= from_json and bool(_DUMP_FIELDS.intersection(fields.table.column_names))
+    is_dump |= from_json and bool(_DUMP_FIELDS & fields.names)
     is_dump |= any(fields.get(path) is not None for path in _MASTODON)
     return first_of(found.values()) if is_dump else None, is_dump
 
 
 def original_texts(fields: Fields) -> pa.Array | None:
     """The text of the post that each row passes on. A retweet's own text may be cut short."""
-    texts = [fields.get(f"{original}.{text}") for original in _ORIGINALS for text in _TEXTS]
+    texts = list(map(fields.get, _ORIGINAL_TEXTS))
     if references := _retweet_references(fields):
         items, own = references
         inner = [child(child(items, "note_tweet"), "text"), child(items, "text")]
@@ -71,7 +72,7 @@ def as_written(texts: pa.Array, fields: Fields, from_json: bool) -> pa.Array:
         return pc.replace_substring(texts, r"\n", "\n")
     if any(fields.get(path) is not None for path in _MASTODON):
         warning = fields.first("reblog.spoiler_text", "spoiler_text", "object.summary")
-        return _below(warning, rewrite(texts, "<", from_html))
+        return _below(warning, rewrite(texts, b"<", "<", from_html))
     if "textid" in keys:  # Kaggle's sentiment extraction
         return pc.replace_substring(texts, "`", "'")
     return texts

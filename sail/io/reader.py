@@ -111,7 +111,7 @@ def _posts(
     if not (options.phrases and has_offsets(table)):  # they count the characters as they stand
         texts = repaired(texts)
     if block.semeval:
-        texts = rewrite(texts, r'\\|^\s*"', from_semeval)
+        texts = rewrite(texts, b'"', r'\\"|^\s*"', from_semeval)
     if options.drop_retweets:
         skip(platforms.retweets(fields, texts), "retweet")
     if options.language and keep.any():

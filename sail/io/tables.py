@@ -13,6 +13,8 @@ from sail.io.columns import KNOWN, TEXT, key, listed, matching
 from sail.io.header import Header, is_header
 from sail.io.rows import ReadLog
 
+_NAME = r"(?i)^\W*(" + KNOWN.replace(")(", ")[ _]?(") + r")\W*$"
+
 
 def as_table(rows: Sequence[list[str]], names: list[str]) -> pa.Table:
     """Rows of strings, each padded or cut to the number of names."""
@@ -25,6 +27,7 @@ class DataRows:
 
     def __init__(self, header: Header, text_at: int, log: ReadLog) -> None:
         self.header, self.text_at, self.log = header, text_at, log
+        self.longest = max(20, *(len(name.encode()) for name in header.names))  # name, in bytes
         self.order: list[int | None] = list(range(len(header.names)))  # where each column is now
 
     def of(self, table: pa.Table) -> pa.Table:
@@ -44,15 +47,15 @@ class DataRows:
         names = self.header.names
         if not self.header.given or len(names) < 2:
             return []
-        short = np.flatnonzero(mask(pc.less(pc.binary_length(table[self.text_at]), 60)))
+        short = np.flatnonzero(pc.binary_length(table[self.text_at]).to_numpy() <= self.longest)
         has_name = np.zeros(len(short), bool)
-        for at in {0, self.text_at}:
-            cells = table[at].take(short)
-            pattern = rf"(?i)^\W*({KNOWN.replace(')(', ')[ _]?(')})\W*$"
-            has_name |= mask(pc.match_substring_regex(cells, pattern))
+        for cells in (table[at].take(short) for at in {0, self.text_at}):
+            has_name |= mask(pc.match_substring_regex(cells, _NAME))
             has_name |= mask(pc.is_in(cells, pa.array(names)))
         rows = short[has_name]
-        typed = len(rows) > 0 and any(is_value(column[0].as_py()) for column in table.columns)
+        if not len(rows):
+            return []
+        typed = any(is_value(column[0].as_py()) for column in table.columns)
         found = zip(rows.tolist(), table.take(rows).to_pylist(), strict=True)
         found_cells = ((row, list(cells.values())) for row, cells in found)
         return [(row, c) for row, c in found_cells if is_header(c, names, typed)]

@@ -24,7 +24,7 @@ EVIDENCE = LEXICA / "languages.npz"
 N_LANGUAGES = 24  # a constant, so that the compiler adds a word's evidence in vector registers
 NAT = 4  # evidence is a log-likelihood ratio against English, in quarters of a nat
 THRESHOLD = 5 * NAT
-PLAINLY_ENGLISH = 0.85  # the share of letters in English words, above which a text is English
+PLAINLY_ENGLISH = 0.75  # the share of letters in English words, above which a text is English
 # The evidence of words that the table lacks, for every other language alike.
 RARE_ENGLISH_WORD = -1 * NAT
 UNKNOWN_WORD = NAT // 2
@@ -107,17 +107,18 @@ def _is_repeat(words: Records, i: int) -> bool:
 @step
 def _is_prose(token: Record) -> bool:
     """Hashtags are left out, since people use English ones in every language."""
-    return token.kind == Kind.WORD and not token.flags & Flag.FROM_HASHTAG
+    return (token.kind == Kind.WORD) & (token.flags & Flag.FROM_HASHTAG == 0)
 
 
 @step
 def _is_plainly_english(words: Records, is_english: Bools) -> bool:
     """Most texts end here, which spares them the look-ups in the larger table."""
     letters = english_letters = 0
-    for token in words:
+    for i in range(len(words)):
+        token = words[as_index(i)]
         size = (token.end - token.start) * _is_prose(token)
         letters += size
-        english_letters += size * (token.word != MISSING) * is_english[token.word]
+        english_letters += size * (token.word != MISSING) * is_english[as_index(max(token.word, 0))]
     return english_letters >= PLAINLY_ENGLISH * letters
 
 
