@@ -26,6 +26,9 @@ if TYPE_CHECKING:
     from sail.io.labelled import read_labelled as read_labelled
     from sail.lexicon.build.corpus import Corpus as Corpus
     from sail.lexicon.build.domain import domain_lexicon as domain_lexicon
+    from sail.lexicon.build.emotiword import emotiword_lexicon as emotiword_lexicon
+    from sail.lexicon.build.pmi import pmi_lexicon as pmi_lexicon
+    from sail.lexicon.build.vectors import train_vectors as train_vectors
     from sail.lexicon.lexicon import Lexicon as Lexicon
     from sail.lexicon.readers import read_lexicon as read_lexicon
     from sail.lexicon.tsv import write_lexicon as write_lexicon
@@ -46,6 +49,7 @@ if TYPE_CHECKING:
     from sail.workflows.classify import classify_files as classify_files
     from sail.workflows.classify import classify_frame as classify_frame
     from sail.workflows.evaluate import evaluate_files as evaluate_files
+    from sail.workflows.lexicon import emotiword_from_files as emotiword_from_files
 else:
     _MODULES = {
         "Corpus": "sail.lexicon.build.corpus",
@@ -69,17 +73,21 @@ else:
         "compare": "sail.evaluation.scores",
         "domain_lexicon": "sail.lexicon.build.domain",
         "drivers": "sail.analysis.drivers",
+        "emotiword_from_files": "sail.workflows.lexicon",
+        "emotiword_lexicon": "sail.lexicon.build.emotiword",
         "evaluate": "sail.evaluation.evaluation",
         "evaluate_files": "sail.workflows.evaluate",
         "folds": "sail.training.folds",
         "inspection": "sail.reports.inspection",
         "load": "sail.model",
+        "pmi_lexicon": "sail.lexicon.build.pmi",
         "read_labelled": "sail.io.labelled",
         "read_lexicon": "sail.lexicon.readers",
         "score": "sail.evaluation.scores",
         "select_weighted": "sail.nbtree.stepwise",
         "split_hashtag": "sail.text.preprocess",
         "tokenize": "sail.text.tokenizer",
+        "train_vectors": "sail.lexicon.build.vectors",
         "write_lexicon": "sail.lexicon.tsv",
     }
     __all__ = list(_MODULES)

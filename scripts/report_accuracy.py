@@ -92,7 +92,7 @@ def contrast() -> None:
         if "no cues" in name or "Sarc" in name or "fig" in name
     }
     training = Examples(*corpora.trainable(corpora.semeval("train/*")))
-    found = ablate(training, tests, parts=["contrast"], recipe=replace(RECIPE, price=0))
+    found = ablate(training, tests, parts=["contrast"], recipe=replace(RECIPE, time_penalty=0))
     rows = [[name, gap(of.without["contrast"]["f1_pn"])] for name, of in found.items()]
     training, test = (
         Examples(*without_cues(s))

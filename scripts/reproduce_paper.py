@@ -3,6 +3,7 @@
 import argparse
 from collections import Counter
 from dataclasses import replace
+from typing import Any
 
 from sail import SailClassifier
 from sail.evaluation.scores import Scores, score
@@ -14,7 +15,7 @@ from scripts import corpora
 from scripts.corpora import TESTS_2014
 from scripts.tables import table
 
-SETTINGS = {
+SETTINGS: dict[str, Any] = {
     "recipe": replace(RECIPES["paper"], cache=corpora.BUILD / "paper"),
     "resources": corpora.DATA,
 }

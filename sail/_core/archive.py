@@ -56,7 +56,7 @@ def write(path: str | os.PathLike[str], kind: str, packed: Packed) -> None:
 
 
 def digest(packed: Packed) -> str:
-    """A name for these contents and no others."""
+    """Return a hash of the contents."""
     arrays = hashlib.sha256()
     document = json.dumps(packed, default=lambda array: arrays.update(array.tobytes()))
     arrays.update(document.encode())
@@ -77,7 +77,7 @@ def read(path: str | os.PathLike[str], kind: str, unpack: Callable[[Packed], Sav
 
 
 def is_saved(path: str | os.PathLike[str]) -> bool:
-    """Whether ``write`` made this file."""
+    """Say whether ``write`` made this file."""
     if not zipfile.is_zipfile(path):
         return False
     with zipfile.ZipFile(path) as archive:
@@ -112,7 +112,7 @@ def checked(
     shape: tuple[int | None, ...],
     within: tuple[float, float] | None = None,
 ) -> NDArray[Any]:
-    """``array``, if it has this type and shape (None: any size) and lies ``within`` the ends."""
+    """Check an array's type, shape and range, and return it. None in ``shape`` is any size."""
     if not isinstance(array, np.ndarray) or array.dtype != dtype or array.ndim != len(shape):
         raise ValueError("an array has the wrong type")
     if any(want not in (None, have) for want, have in zip(shape, array.shape, strict=True)):

@@ -27,7 +27,7 @@ _VECTOR = ir.VectorType(_FLOAT, WIDTH)
 
 
 def aligned(shape: tuple[int, ...], dtype: type[np.generic]) -> NDArray[Any]:
-    """An empty array that starts a line of the cache, or each load would straddle two."""
+    """Return an empty array that starts on a cache line, so that no load straddles two."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
     memory = np.empty(size + LINE, np.uint8)
     return memory[-memory.ctypes.data % LINE :][:size].view(dtype).reshape(shape)
@@ -41,7 +41,7 @@ _LANES = _LanesType("lanes")
 
 
 @register_model(_LanesType)
-class _Model(models.PrimitiveModel):
+class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, _VECTOR)
 
@@ -58,7 +58,7 @@ def _is_row(kind: Any) -> bool:
 
 @instruction
 def load(_: Any, row: Any) -> Any:
-    """From a row of ``WIDTH`` int8 or float32."""
+    """Load from a row of ``WIDTH`` int8 or float32."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
         lanes = builder.load(_address(context, builder, row, values[0]), align=1)
@@ -78,7 +78,7 @@ def store(_: Any, row: Any, lanes: Any) -> Any:
 
 @instruction
 def spread(_: Any, number: Any) -> Any:
-    """One number in every lane."""
+    """Put one number in every lane."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
         first = builder.insert_element(_VECTOR(ir.Undefined), values[0], _INDEX(0))

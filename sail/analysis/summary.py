@@ -1,19 +1,16 @@
 """Summing up a stream of classified texts in constant memory."""
 
-import os
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from sail._core.arrays import Floats, Ints
 from sail.analysis.tally import Groups, Tally
+from sail.model import Model
 from sail.model.explanation.explanation import Explanation
 from sail.text.batch import Texts, as_batch
-
-if TYPE_CHECKING:
-    from sail.model import Model
 
 SAMPLE = 2000  # texts kept, to be explained
 LONGEST = 4000  # bytes; a longer text stays out of the sample
@@ -32,7 +29,7 @@ PERIODS = {
 class Summary:
     """Class shares, overall, by group and over time, and a random sample of the texts."""
 
-    def __init__(self, model: "Model") -> None:
+    def __init__(self, model: Model) -> None:
         self.model = model
         self.n = 0
         self._priors = np.asarray(model.priors, float)
@@ -71,7 +68,7 @@ class Summary:
         return self._groups.groups(self._priors, _natural)
 
     def times(self) -> tuple[str, Groups] | None:
-        """The period that suits a chart, and the shares in each; None without two periods."""
+        """Return the period that suits a chart and the shares in each, if there are several."""
         spanned = {
             name: len(set(map(start, self._times.numbers))) for name, start in PERIODS.items()
         }
@@ -83,13 +80,13 @@ class Summary:
         return period, self._times.merged(PERIODS[period]).groups(self._priors)
 
     def explanations(self) -> list[Explanation]:
-        """Those of a random sample of at most ``SAMPLE`` texts."""
+        """Explain a random sample of at most ``SAMPLE`` texts."""
         texts = [text for _, text, _ in self._sample]
         spans = [span for _, _, span in self._sample if span is not None]
         return list(self.model.explain_many(texts, np.array(spans) if spans else None))
 
     def shares(self, by: str | None = None) -> dict[str, list[Any]]:
-        """A table of the shares, with a row for each group and its name in the column ``by``."""
+        """Return a table of the shares, with each group's name in the column ``by``."""
         found = self.groups() if by else self.whole()
         columns = {"n": found.sizes.tolist()}
         parts = found.shares._asdict() | {"counted": found.labels / found.sizes[:, None]}
@@ -98,14 +95,6 @@ class Summary:
         if by:
             return {f"by_{by}" if by in columns else by: found.names} | columns
         return columns
-
-    def write_report(self, path: str | os.PathLike[str], title: str, by: str | None = None) -> None:
-        from sail.reports.overview import write_overview
-
-        classes, explained = self.model.classes_.tolist(), self.explanations()
-        write_overview(
-            path, title, classes, self.whole(), self.times(), by, self.groups(), explained
-        )
 
     def _add_times(self, probabilities: Floats, hours: Any) -> None:
         known = (hours >= np.datetime64("1000")) & (hours < np.datetime64("9999"))
@@ -116,17 +105,19 @@ class Summary:
             self._times, self._unit = self._times.merged(PERIODS["day"]), "D"
 
     def _draw(self, texts: Texts, n: int, spans: Ints | None) -> None:
-        """Keep the texts with the lowest lots, which do not depend on how they are batched."""
-        lots = self._rng.random(n)
-        rows = np.flatnonzero(lots < (self._sample[-1][0] if len(self._sample) == SAMPLE else 1))
+        """Keep the texts with the lowest random priorities, which batching does not change."""
+        priorities = self._rng.random(n)
+        rows = np.flatnonzero(
+            priorities < (self._sample[-1][0] if len(self._sample) == SAMPLE else 1)
+        )
         batch = as_batch(texts)
         rows = rows[np.diff(batch.offsets)[rows] <= LONGEST]
-        for row in rows[np.argsort(lots[rows])[:SAMPLE]]:
+        for row in rows[np.argsort(priorities[rows])[:SAMPLE]]:
             span = None if spans is None else spans[row].tolist()
-            self._sample.append((float(lots[row]), batch.text(row), span))
+            self._sample.append((float(priorities[row]), batch.text(row), span))
         self._sample = sorted(self._sample, key=lambda drawn: drawn[0])[:SAMPLE]
 
 
 def _natural(name: str) -> tuple[bool, int, str]:
-    """Whole numbers by value, then the rest by their characters."""
+    """Sort whole numbers by value, and then the other names by their characters."""
     return not name.isdecimal(), len(name) if name.isdecimal() else 0, name

@@ -52,7 +52,7 @@ class Tally:
             self._pool()
 
     def merged(self, rename: Callable[[Any], Hashable]) -> "Tally":
-        """A tally with every group renamed, and those that then have one name joined."""
+        """Return a tally with every group renamed. Groups that get the same name are joined."""
         self._pool()
         group, cell = np.divmod(self._keys[0], self._n_cells)
         new = Tally(self._grid[0])

@@ -57,10 +57,14 @@ app.add_typer(lexicon.app, name="lexicon")
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # importing makes many objects and no garbage
+    # Classifying a small file takes 1.2 s of processor time. Each comment says what its line saves.
+    gc.set_threshold(100_000)  # 0.13 s: importing makes many objects and no garbage.
     streams = sys.argv[1:2] in (["classify"], ["strength"])
-    with running(), hidden("pandas") if streams else nullcontext():  # PyArrow would import it
+    with (
+        running(),
+        hidden("pandas") if streams else nullcontext(),
+    ):  # 0.24 s: PyArrow would load it.
         try:
             app(prog_name="sail")
         finally:
-            gc.freeze()  # or Python would search all of Numba for garbage on its way out
+            gc.freeze()  # 0.36 s: Python would search all of Numba for garbage as it exits.

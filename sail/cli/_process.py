@@ -104,7 +104,7 @@ def hidden(module: str) -> Iterator[None]:
 
 def announce_compiling() -> None:
     """Explain the wait, once, if Numba has to compile."""
-    with hidden("scipy.linalg"):  # Numba looks for BLAS, which no kernel calls
+    with hidden("scipy.linalg"):  # Numba would spend 0.17 s on loading BLAS, which no kernel calls.
         import numba.np.arraymath  # noqa: F401
     from numba.core import event
 

@@ -2,15 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rich.console import Group, RenderableType
 
+from sail.model import Model
 from sail.model.explanation.terminal import harmless, table
 from sail.nbtree.nodes import Leaf, Node
-
-if TYPE_CHECKING:
-    from sail.model import Model
 
 TITLES = {
     "family": "Family",
@@ -22,7 +20,7 @@ TITLES = {
 }
 
 
-def inspection(model: "Model") -> dict[str, Any]:
+def inspection(model: Model) -> dict[str, Any]:
     """Describe a model: its card, its selected features and its trees.
 
     Returns

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from sail.analysis.drivers import drivers
+from sail.analysis.summary import Summary
 from sail.analysis.tally import Groups
 from sail.model.explanation.explanation import Explanation
 from sail.reports.page import write_page
@@ -23,16 +24,11 @@ DATES = {
 
 
 def write_overview(
-    path: str | os.PathLike[str],
-    title: str,
-    classes: list[Any],
-    whole: Groups,
-    times: tuple[str, Groups] | None,
-    by: str | None,
-    groups: Groups,
-    explained: list[Explanation],
+    summary: Summary, path: str | os.PathLike[str], title: str, by: str | None = None
 ) -> None:
     """Write the class shares, over time and in the largest groups, and what drives each class."""
+    classes, explained = summary.model.classes_.tolist(), summary.explanations()
+    whole, groups, times = summary.whole(), summary.groups(), summary.times()
     write_page(
         path,
         "overview.html",

@@ -16,7 +16,7 @@ _IS_HEADING = re.compile(
 _IS_BLANK = re.compile(r'[\s,;|"]*|# [^\t]*[^\d\s].*').fullmatch  # or a comment
 _SAMPLE = 200
 
-Row = tuple[int, str, str]  # the line's number, its entry, and its value or ""
+ListLine = tuple[int, str, str]  # the line's number, its entry, and its value or ""
 
 
 def read_words(path: Path, encoding: str | None) -> list[str]:
@@ -24,7 +24,7 @@ def read_words(path: Path, encoding: str | None) -> list[str]:
     return [_unquoted(line.strip().partition("\t")[0]) for _, line in _lines(path, encoding)]
 
 
-def read_pairs(path: Path, encoding: str | None, numeric: bool) -> list[Row]:
+def read_pairs(path: Path, encoding: str | None, numeric: bool) -> list[ListLine]:
     """A list of two columns, from below its header if it has one. More columns are comments."""
     lines = _lines(path, encoding)
 
@@ -81,6 +81,6 @@ def _unquoted(cell: str) -> str:
     return cell[1:-1].replace('""', '"').strip() if wrapped else cell
 
 
-def _spaced(at: int, line: str) -> Row:
+def _spaced(at: int, line: str) -> ListLine:
     found = _SPACED.fullmatch(line) if len(line) < _SAMPLE else None
     return (at, found[1], found[2]) if found and number(found[2]) is not None else (at, line, "")

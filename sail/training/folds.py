@@ -20,9 +20,28 @@ def folds(
     groups: Iterable[object] | None = None,
     seed: int = 0,
 ) -> Ints:
-    """Return each row's fold, from 0 to ``n - 1``, with the classes spread evenly.
+    """Deal rows into folds for cross-validation, with the classes spread evenly.
 
-    Copies of a text share a fold, and so do rows with the same value in ``groups``.
+    Parameters
+    ----------
+    texts : list or column of str, of length n_texts
+        Copies of a text share a fold, even if their links and mentions differ.
+    labels : array-like of shape (n_texts,)
+    n : int
+        The number of folds.
+    groups : array-like of shape (n_texts,), optional
+        The rows of a group share a fold too.
+    seed : int
+
+    Returns
+    -------
+    ndarray of shape (n_texts,)
+        Each row's fold, from 0 to ``n - 1``.
+
+    Examples
+    --------
+    >>> folds(["late", "LATE!", "on time"], ["bad", "bad", "good"], 2).tolist()
+    [0, 0, 1]
     """
     unit = units(as_batch(texts), groups)
     if (found := unit.max(initial=-1) + 1) < n:

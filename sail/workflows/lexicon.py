@@ -48,7 +48,7 @@ def emotiword_from_files(
     vectors = train_vectors(corpus, size, min_count, bigrams)
     if definitions:
         vectors = with_definitions(vectors, definitions)
-    lexicon = emotiword.expand(seeds, vectors, n_seeds=n_seeds)
+    lexicon = emotiword.emotiword_lexicon(seeds, vectors, n_seeds=n_seeds)
     if folds:
         try:
             for name, r in emotiword.cross_validate(seeds, vectors, folds, n_seeds).items():

@@ -16,6 +16,7 @@ from sail.io.fields import Fields
 from sail.io.output import format_of, save_table
 from sail.io.rows import Posts, logger
 from sail.model import Model
+from sail.reports.overview import write_overview
 
 
 class Overview:
@@ -89,4 +90,4 @@ class Overview:
         if self.shares:
             save_table(Path(self.shares), self.summary.shares(by=self.by), exact)
         if self.report:
-            self.summary.write_report(self.report, title, by=self.by)
+            write_overview(self.summary, self.report, title, by=self.by)

@@ -1,7 +1,7 @@
 """The Python interfaces."""
 
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from multiprocessing import get_context
@@ -25,7 +25,7 @@ from scripts.tables import table
 
 def side_by_side(largest: int) -> None:
     test = corpora.semeval("test/Twitter2017.tsv")
-    systems = {
+    systems: dict[str, Callable[[list[str]], Any]] = {
         "sail": sail.load().predict,
         "fastText": peers.fast_text(),
         "TF-IDF and logistic regression": peers.tf_idf(
@@ -69,7 +69,7 @@ def sizes(largest: int) -> None:
 def interfaces(largest: int) -> None:
     model, texts = sail.load(), tweets(30_000)
     arrow = pa.array(texts)
-    timed = {
+    timed: dict[str, tuple[Callable[[list[str]], object], list[str], int]] = {
         "`predict`, an Arrow column": (lambda _: model.predict(arrow), texts, len(texts)),
         "`predict_proba`": (model.predict_proba, texts, 10_000),
         "`predict` with your own words": (
@@ -107,14 +107,13 @@ def threads(largest: int) -> None:
     ways = (Thread, 1), (Thread, 2), (get_context("fork").Process, 2)
     rounds = [[seconds(partial(run, *way), time.perf_counter) for way in ways] for _ in range(7)]
     one, *others = len(texts) / np.min(rounds, axis=0)
-    cells = [f"{two:,.0f} ({two / one:.2f}×)" for two in others]
-    table(["One thread", "Two threads", "Two processes"], [[one, *cells]])
+    table(["Two threads", "Two processes"], [[f"{two / one:.2f}×" for two in others]])
 
 
 def stages(largest: int) -> None:
     model, texts = sail.load(), tweets(30_000)
     feature_set = model.predictor.feature_set
-    scorer, spent = trimmed_scorer(model.scorer, [feature_set]), Counter[str]()
+    scorer, spent = trimmed_scorer(model.scorer, [feature_set]), defaultdict[str, float](float)
     feature_set.measure(scorer.score(as_batch(texts[:10])))
 
     def timed(stage: str, work: Callable[..., Any], *arguments: object) -> Any:
@@ -133,8 +132,7 @@ def stages(largest: int) -> None:
         measured = timed("statistics", feature_set.measure, scorer.score(chunk))
         timed("tree", model.forest.log_odds, measured.values)
     spent["spelling, hashtags, negation, expressions"] -= spent["tokens"]
-    spent["all"] = sum(spent.values())
+    total = sum(spent.values())
     table(
-        ["Stage", "Nanoseconds a tweet"],
-        ([stage, 1e9 * s / len(texts)] for stage, s in spent.items()),
+        ["Stage", "Share of the time"], ([stage, f"{s / total:.0%}"] for stage, s in spent.items())
     )

@@ -67,9 +67,9 @@ def command(largest: int) -> None:
                     f"{one_core / whole:.2f}",
                 ]
             )
-        for arguments in (("--help",), ("classify", "-t", "hello")):
-            best = min(run(*SAIL, *arguments)[0] for _ in range(3))
-            rows.append([f"`sail {' '.join(arguments)}`", f"{best:.2f}", ""])
+        for command in (("--help",), ("classify", "-t", "hello")):
+            best = min(run(*SAIL, *command)[0] for _ in range(3))
+            rows.append([f"`sail {' '.join(command)}`", f"{best:.2f}", ""])
         first = run(*SAIL, "classify", "-t", "hello", NUMBA_CACHE_DIR=str(folder / "cache"))[0]
         rows.append(["the same, on the first run", f"{first:.1f}", ""])
     table(["Command", "Seconds", "× one core of `predict`"], rows)

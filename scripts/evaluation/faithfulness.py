@@ -5,6 +5,7 @@ python -m scripts.evaluation.faithfulness [MODEL]
 
 import sys
 import time
+from typing import Any
 
 import numpy as np
 
@@ -30,17 +31,15 @@ def row(model: sail.Model, name: str, explained: list[Explanation]) -> str:
         after = model.predict_proba([without(each.text, piece) for piece in pieces])
         drops.append(each.probabilities[label] - after[:, label])
         changes.append(after.argmax(1) != label)
-    choices = [
+    choices: list[list[Any]] = [
         [0] * len(drops),
         [rng.integers(len(drop)) for drop in drops],
         [drop.argmax() for drop in drops],
     ]
     cells = []
     for chosen in choices:
-        drop, changed = (
-            np.mean([of[i] for of, i in zip(effects, chosen, strict=True)])
-            for effects in (drops, changes)
-        )
+        drop = np.mean([of[i] for of, i in zip(drops, chosen, strict=True)])
+        changed = np.mean([of[i] for of, i in zip(changes, chosen, strict=True)])
         cells.append(f"{drop:z.3f}; {changed:.0%}")
     return f"| {name} | {len(drops):,} | {' | '.join(cells)} |"
 

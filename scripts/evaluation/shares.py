@@ -25,7 +25,7 @@ def row(model: sail.Model, name: str, labelled: corpora.Labelled) -> str:
     def errors(rows: np.ndarray, truth: np.ndarray) -> list[float]:
         found = class_shares(probabilities[rows], model.priors)
         counted = np.bincount(probabilities[rows].argmax(1), minlength=len(truth)) / len(rows)
-        covered = np.mean((found.low <= truth) & (truth <= found.high))
+        covered = float(np.mean((found.low <= truth) & (truth <= found.high)))
         return [np.abs(counted - truth).mean(), np.abs(found.share - truth).mean(), covered]
 
     results = []

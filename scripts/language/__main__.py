@@ -28,7 +28,7 @@ def build(development: bool) -> Language:
     splitter = hashtags.tuned(splitter, hashtags.scorer(tuning, known))
     # After the tuning, which would otherwise meet no unknown word.
     known, words = vocabulary.with_hashtag_words(known, words, hashtags.word_counts(tuning))
-    no_keys, no_tagger = np.empty(0, np.uint64), Tagger(np.empty(0), np.empty(0))
+    no_keys, no_tagger = np.empty(0, np.uint64), Tagger(np.empty(0, int), np.empty(0, int))
     language = Language(known, splitter, no_keys, build_index(no_keys), Phrases.of({}), no_tagger)
     idioms = term_keys(wordlists.IDIOMS, language)
     bases = phrases.expressions(phrases.Association(tweets, words), words, language)

@@ -92,7 +92,8 @@ def untuned(tweets: Stream, vocabulary: Vocabulary, words: list[str]) -> Splitte
 
 def accuracy(hashtags: Hashtags, split: Callable[[str], list[str]]) -> float:
     splits = [" ".join(split(tag)).lower() for tag in hashtags.tags]
-    return np.mean([s in accepted for s, accepted in zip(splits, hashtags.accepted, strict=True)])
+    pairs = zip(splits, hashtags.accepted, strict=True)
+    return float(np.mean([found in accepted for found, accepted in pairs]))
 
 
 def _cuts(words: list[str]) -> int:

@@ -6,7 +6,7 @@ from scripts.corpora import ROOT
 
 def read_valences(name: str) -> dict[str, float]:
     """The terms of a list in teaching/, whose lines read ``VALENCE: term, term``."""
-    valences = {}
+    valences: dict[str, float] = {}
     for line in (ROOT / "teaching" / name).read_text("utf-8").splitlines():
         if line and not line.startswith("#"):
             valence, terms = line.split(":", 1)

@@ -54,7 +54,8 @@ def _lemma_forms(words: list[str]) -> dict[Phrase, Phrase]:
     for word in words:
         for reading in wordnet.readings(word):
             inflections[reading].append(word)
-    inflected, listed = {}, {}
+    inflected: dict[Phrase, Phrase] = {}
+    listed = {}
     for lemma, parts in wordnet.senses().items():
         base = tuple(lemma.split() if lemma in known else lemma.replace("-", " ").split())
         if 1 < len(base) <= LONGEST_PHRASE and known.issuperset(base):
@@ -78,8 +79,8 @@ def expressions(
     bases = {
         form: base
         for form, base in forms.items()
-        if (base in proven or len(base) > 2 or max(map(cost.get, base)) > COMMON_WORD)
-        and (base in proven or association.of(base) > -1 or max(map(cost.get, form)) < 125)
+        if (base in proven or len(base) > 2 or max(map(cost.__getitem__, base)) > COMMON_WORD)
+        and (base in proven or association.of(base) > -1 or max(map(cost.__getitem__, form)) < 125)
         and not (len(form) == 2 and form[0] in wordlists.NO_START)
         and not (len(form) == 2 and form[1] in wordlists.NO_END)
     }
@@ -144,7 +145,7 @@ def link_scores(language: Language, part: str) -> tuple[float, float, float]:
         ends = np.cumsum([len(row[1]) + 1 for row in rows])
         places = np.searchsorted(ends, tokens.spans()[:, 0], "right")
         found = list(range(len(rows)))
-        for i in np.flatnonzero(tokens.items["phrase_length"]):
+        for i in np.flatnonzero(tokens.items["phrase_length"]).tolist():
             for place in places[i : i + tokens.items["phrase_length"][i]]:
                 found[place] = found[places[i]]
         for side, (groups, others) in enumerate([(found, gold), (gold, found)]):

@@ -6,7 +6,7 @@ rows are kept.
 """
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -36,7 +36,7 @@ COARSE = {
     **{"PART": "PRT", "INTJ": "!", "PUNCT": ",~G"},
 }
 
-Tagged = list[tuple[str, str]]
+Tagged = list[tuple[str, ...]]  # each token and its tag
 
 
 def conll(*names: str) -> list[Tagged]:
@@ -156,7 +156,9 @@ def _fit(
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, [0.01, 0.01, 0.01], total_steps=EPOCHS * n_batches, pct_start=0.1
     )
-    others, classes, roles, tags = map(torch.tensor, (rows[:, :-3], classes, roles, tags))
+    others, classes, roles, tags = cast(
+        Any, map(torch.tensor, (rows[:, :-3], classes, roles, tags))
+    )
     for epoch in range(EPOCHS):
         # Ever fewer coarse examples, since their corpus has conventions of its own.
         n_coarse = int(n_fine * (1.6 - 1.3 * epoch / EPOCHS))

@@ -1,6 +1,6 @@
 """The unlabelled tweets as one stream of token numbers."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -62,7 +62,7 @@ def stream() -> Stream:
         read = _read(list({corpora.identity(t): t for t in corpora.unlabelled()}.values()))
         _CACHE.parent.mkdir(exist_ok=True)
         forms = np.frombuffer("\n".join(read.forms).encode(), np.uint8)
-        np.savez(_CACHE, **read._asdict() | {"forms": forms})
+        np.savez(_CACHE, **read._replace(forms=cast(Any, forms))._asdict())
     with np.load(_CACHE) as saved:
         forms = saved["forms"].tobytes().decode().split("\n")
         return Stream(saved["ids"], forms, saved["kinds"], saved["capitalised"], saved["elongated"])

@@ -1,7 +1,7 @@
 """The vocabulary: wordfreq's English and the tweets' own, with equal weight."""
 
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 
 import numpy as np
 import wordfreq
@@ -69,7 +69,7 @@ def _lemma(word: str, shares: Counter[str]) -> str:
 
 def _is_english(words: list[str], shares: Counter[str]) -> Bools:
     """Unless a word is far commoner in a language that shares the alphabet, or is not in it."""
-    elsewhere: Counter[str] = Counter()
+    elsewhere: dict[str, float] = defaultdict(float)
     for language in NEIGHBOURS:
         for word, share in wordfreq.get_frequency_dict(language, "small").items():
             plain = unicodedata.normalize("NFKD", word).encode("ascii", "ignore").decode()

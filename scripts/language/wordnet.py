@@ -3,6 +3,7 @@
 import zipfile
 from collections import Counter, defaultdict
 from functools import cache
+from typing import Any
 
 from scripts.corpora import DATA
 
@@ -11,7 +12,7 @@ _SENSE_TYPES = dict(zip("12345", (*PARTS, "adj"), strict=True))
 
 
 @cache
-def _reader():
+def _reader() -> Any:
     import nltk
 
     nltk.data.path.insert(0, str(DATA / "nltk_data"))

@@ -54,7 +54,9 @@ def anonymous(terms: list[str]) -> Bools:
 
 def valence(plain: KeyedVectors, defined: KeyedVectors) -> Lexicon:
     """Equation 1 over both kinds of vectors, averaged with the seeds' own ratings."""
-    sources = [(read_lexicon(DATA / "lexica" / file), *rest) for file, *rest in SEEDS]
+    sources = [
+        (read_lexicon(DATA / "lexica" / file), factor, weight) for file, factor, weight in SEEDS
+    ]
     terms = defined.index_to_key + [term for source, *_ in sources for term in source.terms]
     terms = [terms[at] for at in np.sort(np.unique(term_keys(terms), return_index=True)[1])]
     total, weights = np.zeros((2, len(terms)))

@@ -9,7 +9,7 @@ from scipy.stats import spearmanr
 
 from sail.lexicon.build.corpus import Corpus
 from sail.lexicon.build.domain import domain_lexicon
-from sail.lexicon.build.emotiword import expand, rated_words
+from sail.lexicon.build.emotiword import emotiword_lexicon, rated_words
 from sail.lexicon.build.vectors import find_terms, train_vectors
 from sail.lexicon.bundled import valence_lexicon
 from sail.lexicon.lexicon import Lexicon
@@ -35,7 +35,7 @@ def main() -> None:
     for name, (texts, labels) in domains.items():
         order = np.random.default_rng(0).permutation(len(texts))
         own, scored = (Corpus.of([texts[at] for at in rows]) for rows in np.split(order, [N_TEXTS]))
-        alone = expand(seeds, train_vectors(own, min_count=2))
+        alone = emotiword_lexicon(seeds, train_vectors(own, min_count=2))
         lexica = (seeds, alone, valence_lexicon(), domain_lexicon(own, seeds))
         truth = [labels[at] for at in order[N_TEXTS:]]
         print(f"| {name} |", *(f"{correlation(one, scored, truth):.2f} |" for one in lexica))

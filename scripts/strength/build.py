@@ -9,6 +9,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 
@@ -33,7 +34,7 @@ def build(learner: Learner) -> None:
     lists = learner.model.with_valences(learner.fit(rows, amounts).valences).lists
     # A neutral entry stays where it shields its words, or shields a word from a wildcard.
     stems = tuple(term[:-1] for term in lists.terms if term.endswith("*"))
-    kept = {
+    kept: dict[str, Any] = {
         name: {
             term: valence
             for term, valence in sorted(getattr(lists, name).items())

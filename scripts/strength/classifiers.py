@@ -10,9 +10,10 @@ import sys
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
-from scipy.sparse import hstack
+from scipy.sparse import csr_matrix, hstack
 from scipy.special import xlogy
 from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
@@ -55,7 +56,7 @@ def ngrams(words: list[str]) -> Iterator[str]:
         yield from (" ".join(words[i : i + size]) for i in range(len(words) - size + 1))
 
 
-def information_gain(counts, labels: Ints) -> Floats:
+def information_gain(counts: csr_matrix, labels: Ints) -> Floats:
     """In bits, of whether a text holds each n-gram."""
 
     def total_entropy(table: Floats) -> Floats:
@@ -85,7 +86,7 @@ def subsumed(names: list[str], gains: Floats, alpha: float) -> np.ndarray:
 def cross_validate(texts: list[str], labels: Ints, side: int, seed: int) -> dict[str, Agreement]:
     words = list(forms(texts))
     lengths = np.array([[len(own)] for own in words]) / 20  # stands for the counts of n-grams
-    predicted = defaultdict(lambda: np.empty(len(texts)))
+    predicted: dict[Any, Floats] = defaultdict(lambda: np.empty(len(texts)))
     for train, test in KFold(10, shuffle=True, random_state=seed).split(texts):
         counter = CountVectorizer(analyzer=ngrams, min_df=2).fit([words[i] for i in train])
         counts = counter.transform(words)

@@ -8,6 +8,7 @@ import gzip
 from collections import defaultdict
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
@@ -26,7 +27,7 @@ Ratings = dict[str, float]
 
 
 @cache
-def wordnet():
+def wordnet() -> Any:
     import nltk
     from nltk.corpus import wordnet
 
@@ -40,7 +41,7 @@ def _table(path: Path) -> Ratings:
 
 
 def written() -> Ratings:
-    ratings = {}
+    ratings: Ratings = {}
     for line in Path(__file__).with_name("ratings.txt").read_text("utf-8").splitlines():
         if line and not line.startswith("#"):
             strength, entries = line.split(":", 1)

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.optimize import least_squares
 from wordfreq import zipf_frequency
 
-from sail._core.arrays import Floats, Ints
+from sail._core.arrays import Floats, Ints, Records
 from sail.strength.lists import MAX_VALENCE, WordLists
 from sail.strength.model import FOLDER, StrengthModel
 from sail.strength.optimiser import SEARCHES, IndexedTexts, optimise
@@ -92,7 +92,7 @@ class Learner:
     def predict(self, fit: Fit) -> Floats:
         return rate(self.corpus.words, fit.valences, self._settings(fit))
 
-    def _settings(self, fit: Fit):
+    def _settings(self, fit: Fit) -> Records:
         return self.model.rules.changed(fit.amounts).settings()
 
     def _blend(self, weights: Floats) -> Floats:

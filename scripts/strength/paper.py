@@ -33,6 +33,7 @@ SWITCHED_OFF = {
 
 def variations() -> dict[str, tuple[Rules, SearchSettings]]:
     paper, search = PRESETS["paper"], SearchSettings()
+    changes: dict[str, dict[str, object]]
     changes = {name: dict.fromkeys(rules, False) for name, rules in SWITCHED_OFF.items()}
     changes["All of these, and a minimum gain of 1"] = {
         rule: False for rules in SWITCHED_OFF.values() for rule in rules

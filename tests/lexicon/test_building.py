@@ -19,7 +19,12 @@ from sail.lexicon.build.adaptation import adapted, keywords, perplexities
 from sail.lexicon.build.corpus import Corpus
 from sail.lexicon.build.definitions import read_wordnet, with_definitions
 from sail.lexicon.build.domain import domain_lexicon
-from sail.lexicon.build.emotiword import cross_validate, expand, fit_equation, select_seeds
+from sail.lexicon.build.emotiword import (
+    cross_validate,
+    emotiword_lexicon,
+    fit_equation,
+    select_seeds,
+)
 from sail.lexicon.build.pmi import pmi_lexicon
 from sail.lexicon.build.subwords import subword_shares
 from sail.lexicon.build.vectors import train_vectors
@@ -112,7 +117,7 @@ def test_cross_validation_finds_nothing_in_random_ratings():
 
 def test_words_and_bigrams_take_after_the_seeds_they_resemble():
     corpus = Corpus.of(invented(5000)[0])
-    rated = ratings(expand(from_scores(SEEDS), train_vectors(corpus, bigrams=400)))
+    rated = ratings(emotiword_lexicon(from_scores(SEEDS), train_vectors(corpus, bigrams=400)))
     assert rated["zorbly"] > 1.5
     assert rated["skrunt"] < -1.5
     pairs = {term: value for term, value in rated.items() if " " in term}
@@ -123,7 +128,7 @@ def test_a_definition_rates_a_word_that_no_text_has(corpus, tmp_path):
     definitions = read_wordnet(write_wordnet(tmp_path / "wordnet.zip", SYNSETS))
     assert definitions.words == ["splendid", "dismal"]
     rated = ratings(
-        expand(from_scores(SEEDS), with_definitions(train_vectors(corpus), definitions))
+        emotiword_lexicon(from_scores(SEEDS), with_definitions(train_vectors(corpus), definitions))
     )
     assert rated["splendid"] > 1 > -1 > rated["dismal"]
 

@@ -77,10 +77,25 @@ def rated_words(seeds: Lexicon) -> tuple[list[str], Floats]:
     return [seeds.terms[row] for row in rows], seeds.values[rows]
 
 
-def expand(
+def emotiword_lexicon(
     seeds: Lexicon, vectors: KeyedVectors, name: str = "Emotiword", n_seeds: int = N_SEEDS
 ) -> Lexicon:
-    """Rate every term that has a vector, and by its subwords any other, on the seeds' scales."""
+    """Rate every term that has a vector, and any other term by its subwords.
+
+    Parameters
+    ----------
+    seeds : Lexicon
+        Rated words, preferably a thousand or so. They set the scales.
+    vectors : KeyedVectors
+        From `train_vectors`, or any other word vectors of gensim's.
+    name : str
+    n_seeds : int
+        How many of the most extreme words enter Equation 1.
+
+    Returns
+    -------
+    Lexicon
+    """
     words, ratings = rated_words(seeds)
     embedded, everything = embed(vectors, words), vectors.get_normed_vectors()
     values = [fit_equation(embedded, column, n_seeds).rate(everything) for column in ratings.T]

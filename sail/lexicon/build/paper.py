@@ -19,7 +19,7 @@ from sail.io.reader import read_texts
 from sail.lexicon.build.adaptation import adapted, with_keywords
 from sail.lexicon.build.corpus import Corpus
 from sail.lexicon.build.definitions import Definitions, read_wordnet, with_definitions
-from sail.lexicon.build.emotiword import expand
+from sail.lexicon.build.emotiword import emotiword_lexicon
 from sail.lexicon.build.resources import Resource, locate
 from sail.lexicon.build.vectors import pack_vectors, train_vectors, unpack_vectors
 from sail.lexicon.lexicon import Lexicon
@@ -98,12 +98,15 @@ class PaperLexiconBuilder:
         anew, tweets = self.anew, self.tweets
         _log.info("Building Emotiword.")
         vectors = self.vectors(tweets)
-        lexica = [*published, expand(anew, vectors)]
+        lexica = [*published, emotiword_lexicon(anew, vectors)]
         return {"lexica": _named(lexica, NAMES[:5]), "vectors": pack_vectors(vectors)}
 
     def adapted(self, texts: list[str], labels: list[str]) -> Packed:
         _log.info("Adapting Emotiword to the training texts.")
-        lexica = [expand(self.anew, self.vectors(part)) for part in self.selections(texts, labels)]
+        lexica = [
+            emotiword_lexicon(self.anew, self.vectors(part))
+            for part in self.selections(texts, labels)
+        ]
         return {"lexica": _named(lexica, NAMES[5:])}
 
     def _read(self, resource: Resource, by_tag: bool = False) -> Lexicon:

@@ -36,9 +36,22 @@ def pmi_lexicon(
     bigrams: int = 30_000,
     name: str = "PMI",
 ) -> Lexicon:
-    """Rate the words, and the ``bigrams`` that most depart from their words, commonest first.
+    """Rate terms by the emoji, emoticons and hashtags that they occur with.
 
-    A text counts if it has markers of one kind only. The markers themselves get no rating.
+    Parameters
+    ----------
+    corpus : Corpus
+    positive, negative : sequence of str, optional
+        The markers. A text counts if it has markers of only one kind, and they get no rating.
+    min_count : int
+        The number of such texts that must have a term.
+    bigrams : int
+        How many bigrams to rate. Those that differ most from their words are kept.
+    name : str
+
+    Returns
+    -------
+    Lexicon
     """
     positive, negative = _markers(positive, POSITIVE_MARKERS), _markers(negative, NEGATIVE_MARKERS)
     is_positive, is_negative = corpus.is_among(positive), corpus.is_among(negative)

@@ -31,9 +31,22 @@ _HALF_TRUST = 20  # occurrences
 def train_vectors(
     corpus: Corpus, size: int = 200, min_count: int = 5, bigrams: int = 0
 ) -> KeyedVectors:
-    """Make unit vectors for the words, commonest first, and then for up to ``bigrams`` pairs.
+    """Make a unit vector for each word of a corpus, from the words near it.
 
-    ``get_vecattr(term, "count")`` is the number of times that a term was seen.
+    Parameters
+    ----------
+    corpus : Corpus
+    size : int
+        The number of dimensions.
+    min_count : int
+        Rarer words get no vector.
+    bigrams : int
+        This many of the commonest word pairs get vectors too.
+
+    Returns
+    -------
+    KeyedVectors
+        The commonest words come first. ``get_vecattr(term, "count")`` gives a term's count.
     """
     corpus = corpus.distinct()
     repeated = np.zeros(len(corpus.ids), np.bool_)

@@ -10,6 +10,13 @@ _OTHERS = (_BLUE, _RED, "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#7a5cc6", _
 
 
 def colours(classes: Sequence[object]) -> list[str]:
+    """Return the colour that sail's reports give each class, for your own charts.
+
+    Examples
+    --------
+    >>> colours(["negative", "positive"])
+    ['#d55e00', '#1f83c4']
+    """
     usual = [_USUAL.get(str(name).lower(), "") for name in classes]
     if all(usual) and len(set(usual)) == len(usual):
         return usual
