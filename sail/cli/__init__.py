@@ -1,6 +1,7 @@
 """The ``sail`` command. These modules handle arguments only, and import the rest when run."""
 
 import gc
+import os
 import sys
 from contextlib import nullcontext
 from typing import Annotated
@@ -57,14 +58,16 @@ app.add_typer(lexicon.app, name="lexicon")
 
 
 def main() -> None:
-    # Classifying a small file takes 1.2 s of processor time. Each comment says what its line saves.
-    gc.set_threshold(100_000)  # 0.13 s: importing makes many objects and no garbage.
+    # Each figure is the CPU time that a trick saves, of the 1.2 s that a small file takes.
+    # Importing makes many objects and no garbage, so collect less often (0.13 s).
+    gc.set_threshold(100_000)
+    # With the system's allocator, a million rows take 3% less time and 50 MB less memory.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # Arrow imports pandas if it can, and these commands have no use for it (0.18 s).
     streams = sys.argv[1:2] in (["classify"], ["strength"])
-    with (
-        running(),
-        hidden("pandas") if streams else nullcontext(),
-    ):  # 0.24 s: PyArrow would load it.
+    with running(), hidden("pandas") if streams else nullcontext():
         try:
             app(prog_name="sail")
         finally:
-            gc.freeze()  # 0.36 s: Python would search all of Numba for garbage as it exits.
+            # Python would otherwise search all of Numba for garbage on its way out (0.34 s).
+            gc.freeze()

@@ -11,7 +11,7 @@ from sail.io.arrow import rewrite
 from sail.io.decoding import STRAY_BYTES, WINDOWS_1252
 
 # UTF-8 that was read as Windows-1252, Latin-1 or Mac Roman.
-_MOJIBAKE = f"[Â-ô][\x80-\xbf{WINDOWS_1252[0x80:0xA0]}]|‚[Äòúù]|\uf8ffü|√[©®°≠±º]"
+_MOJIBAKE = f"[Â-ô][\x80-\xbf{WINDOWS_1252[0x80:0xA0]}]|‚[Äòúù]|\uf8ffü"
 _BACKSLASHED = r"\\(?:u[0-9a-fA-F]{4}|U000|x[0-9a-fA-F]{2}|n[^a-z])"
 _SIGNS = rf"""^b['"]|^<p>|{_BACKSLASHED}|<U\+[0-9A-F]|<[c-f][0-9a-f]><|{_MOJIBAKE}"""
 # Python writes \xe2 and \u2019, and R writes <e2> and <U+2019>.
@@ -24,7 +24,7 @@ _BLOCKS = {"p", "br", "li", "blockquote", "div", "pre", "ul", "ol", "h1", "h2", 
 
 def repaired(texts: pa.Array) -> pa.Array:
     """The texts without the escapes of Python and R, and without mojibake."""
-    texts = rewrite(texts, b"\\<\xc2\xc3", _SIGNS, _repaired)
+    texts = rewrite(texts, b"\\<\xc3", _SIGNS, _repaired)
     if pc.starts_with(texts, "b'").true_count or pc.starts_with(texts, 'b"').true_count:
         return pc.replace_substring_regex(texts, r"""(?s)^b(?:'(.*)'|"(.*)")\s*$""", r"\1\2")
     return texts

@@ -33,6 +33,11 @@ class Fields:
         parent, _, name = path.rpartition(".")
         return child(self.nested(parent), name) if parent else None
 
+    def may_have(self, path: str) -> bool:
+        """A quick way to rule out every field under a path."""
+        root = key(path.partition(".")[0])
+        return any(name.startswith(root) for name in self._by_key)
+
     def nested(self, path: str) -> pa.Array | None:
         """As ``get``. Objects and lists that a table holds as JSON or Python text are parsed."""
         if path not in self._parsed:

@@ -21,7 +21,6 @@ _LONG_TEXTS = ("note_tweet.text", "note_tweet.note_tweet_results.result.text")
 _WHOLE_TEXTS = ("extended_tweet.full_text", "legacy.full_text", "full_text", "rawContent")
 _PLAIN_TEXTS = ("text", "content", "renderedContent")
 _TEXTS = (*_LONG_TEXTS, *_WHOLE_TEXTS, *_PLAIN_TEXTS)
-_ORIGINAL_TEXTS = tuple(f"{original}.{text}" for original in _ORIGINALS for text in _TEXTS)
 _BLUESKY = ("commit.record", "payload.record", "record", "post.record", "value")
 _NESTED_TEXTS = (*(f"{record}.text" for record in _BLUESKY), "core.text", "object.content")
 _MASTODON = ("spoiler_text", "reblog", "reblogs_count", "object.content")
@@ -57,7 +56,8 @@ def own_texts(fields: Fields, from_json: bool) -> tuple[pa.Array | None, bool]:
 
 def original_texts(fields: Fields) -> pa.Array | None:
     """The text of the post that each row passes on. A retweet's own text may be cut short."""
-    texts = list(map(fields.get, _ORIGINAL_TEXTS))
+    originals = filter(fields.may_have, _ORIGINALS)
+    texts = [fields.get(f"{original}.{text}") for original in originals for text in _TEXTS]
     if references := _retweet_references(fields):
         items, own = references
         inner = [child(child(items, "note_tweet"), "text"), child(items, "text")]
