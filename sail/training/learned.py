@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self, cast
 
 import numpy as np
-from sklearn.utils.parallel import Parallel, delayed
+from joblib import Parallel, delayed
 
 from sail._core.arrays import Bools, Floats, Ints
 from sail.scorers.base import Rating, Scorer

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from joblib import Parallel, delayed
 from numpy.typing import ArrayLike
-from sklearn.utils.parallel import Parallel, delayed
 
 from sail._core.arrays import Floats, Ints
 from sail._core.errors import SailError

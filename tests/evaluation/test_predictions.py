@@ -45,7 +45,7 @@ def test_a_label_map_reads_codes_and_leaves_names_alone(tmp_path):
         ("id,label\n7,pos\n8,neg\n9,neu\n", "other ids"),
         ("label,vader\npos,pos\nneg,pos\nneu,neg\n", "`predictions_column`"),
         ("label\npositive\nmixed\nneutral\n", "'mixed'"),
-        ("label\n0\n1\n2\n", "--label-map"),
+        ("label\n0\n1\n2\n", "`label_map"),
     ],
 )
 def test_doubtful_predictions_are_refused_with_the_cause(tmp_path, content, cause):
