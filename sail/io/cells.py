@@ -51,5 +51,5 @@ def is_value(cell: str) -> bool:
     )
 
 
-def mostly(cells: Sequence[str], holds: Callable[[str], object]) -> bool:
-    return 2 * sum(bool(holds(cell)) for cell in cells) >= len(cells) > 0
+def mostly(cells: Sequence[str], holds: Callable[[str], object], share: float = 0.5) -> bool:
+    return sum(bool(holds(cell)) for cell in cells) >= share * len(cells) > 0

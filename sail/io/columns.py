@@ -51,7 +51,11 @@ DATE = ColumnRole(
     ),
 )
 _OTHERS = r"user(name)?|author|handle|screenname|lang(uage)?|index|topic|phrase|start|end|term|word"
-KNOWN = "|".join([*TEXT.tiers[:2], *SARCASM.tiers[:4], *ID.tiers, *DATE.tiers, _OTHERS])
+_COMPOUNDS = (
+    r"(customer|client|user|author|product|review|comment|message|tweet|post|feedback|survey)"
+    r"(name|title|text|body|content|comment|review|message|tweet|feedback)s?"
+)
+KNOWN = "|".join([*TEXT.tiers[:2], *SARCASM.tiers[:4], *ID.tiers, *DATE.tiers, _OTHERS, _COMPOUNDS])
 
 
 @lru_cache(maxsize=4096)

@@ -1,7 +1,7 @@
 """When each post was written, and the periods that group the posts."""
 
 import re
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sail._core.errors import SailError
-from sail.io.arrow import as_text, mask
+from sail.io.arrow import as_text, joined, mask
 from sail.io.columns import DATE, matching
 from sail.io.fields import Fields
 from sail.io.platforms import NESTED_DATES
@@ -32,12 +32,11 @@ _QUARTER_HOUR = 900  # seconds; clocks change only at these
 
 
 def zone_named(name: str | None) -> tzinfo:
+    if not name or name.upper() in ("UTC", "GMT", "Z"):
+        return UTC
     try:
-        if not name or re.fullmatch(rf"(?i)(UTC|GMT)?({_OFFSET})?", name):
-            return (
-                datetime.fromisoformat(f"2000-01-01T00{(name or '').lstrip('UTCGMutcgm')}").tzinfo
-                or UTC
-            )
+        if offset := re.fullmatch(rf"(?:UTC|GMT)?({_OFFSET})", name):
+            return timezone(timedelta(seconds=_offset(offset[1])))
         return ZoneInfo(name)
     except (LookupError, ValueError, OSError):
         raise SailError(f"`timezone={name}` is not like Europe/London or +05:30.") from None
@@ -55,7 +54,8 @@ def find_dates(
     A date without a zone is taken to be in ``zone``. A missing, unreadable or wild date is null,
     but if ``strict``, it is an error that most of them cannot be read.
     """
-    fields, names = Fields(table), table.column_names
+    names = table.column_names
+    fields = Fields(pa.table(list(map(_without_named_zone, table.columns)), names))
     cells = fields.chosen(wanted, "The input") if wanted else None
     cells = fields.first(*NESTED_DATES, *matching(names, DATE)) if cells is None else cells
     if cells is None:
@@ -86,6 +86,14 @@ def find_dates(
     zoned = is_dated & ~np.isnan(offsets)
     seconds[zoned] = _in_zone(seconds[zoned] - offsets[zoned], zone)
     return pa.array(np.nan_to_num(seconds).astype("M8[s]"), mask=~is_dated)
+
+
+def _without_named_zone(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """On Windows, Arrow cannot print a timestamp in a named zone. UTC needs no table of zones."""
+    if not (pa.types.is_timestamp(column.type) and column.type.tz):
+        return column
+    printed = as_text(column.cast(pa.timestamp("s"), safe=False))
+    return joined(printed, "Z")
 
 
 def _parsed(cells: pa.Array, formats: list[str]) -> np.ndarray:

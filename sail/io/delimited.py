@@ -49,6 +49,8 @@ def read_delimited(
     held = b""  # a record whose quote is still open, from line ``start``
     start = line + header.start
     for line, more in chain([(start, below)], blocks, [(0, None)]):
+        if more is None and not held:
+            break
         start, block = start if held else line, held + (more or b"")
         parsed, held = parser.regular(block)
         if parsed is None or more is None:
@@ -156,13 +158,16 @@ class _Parser:
         if is_cut or len(cells) <= self.text_at:
             return f"it has only {len(cells)} of {width} cells"
         # Some tools leave out the empty cells at the end of a row, so a short row can be sound.
-        if self.text_at and 0 < len(previous) < width and _kind(cells[0]) != _kind(previous[0]):
+        if self.text_at and 0 < len(previous) < width and _is_prose_after(previous[0], cells[0]):
             return "it seems to continue the line above (quote a text that has line breaks)"
         return None
 
 
-def _kind(cell: str) -> str:
-    return "value" if is_value(cell) else "words" if " " in cell else "word"
+def _is_prose_after(above: str, cell: str) -> bool:
+    """Whether a first cell is the end of a text, where the row above has an id or a name."""
+    if is_value(above):
+        return bool(cell) and not is_value(cell)
+    return len(above.split()) == 1 and any(word.islower() for word in cell.split()[1:])
 
 
 def _end_of_records(block: bytes, separator: str) -> int:

@@ -114,7 +114,9 @@ def sniff(lines: Sequence[str], table: bool | None, options: ReadOptions) -> tup
         dialect = Dialect(separator, padded=sum(a[0] == " " for a in after) > 0.95 * len(after))
         header, agreement, n_rows = _try(lines, dialect, options)
         if len(header.names) < 2:
-            if table and all(line.rstrip("\r\n")[-1:] in separator for line in lines):
+            if (table or (table is None and header.given)) and all(
+                line.rstrip("\r\n")[-1:] in separator for line in lines
+            ):
                 return dialect, header
             continue
         if header.given:
@@ -134,7 +136,8 @@ def sniff(lines: Sequence[str], table: bool | None, options: ReadOptions) -> tup
         _, dialect, best = max(candidates, key=lambda candidate: candidate[0])
         if best.known >= header.known or best.start > header.start:
             return dialect, best
-    if table or (header.given and matching(header.names, TEXT) and not header.titles):
+    is_in_place = not header.titles or (table is None and not header.doubtful)
+    if table or (header.given and matching(header.names, TEXT) and is_in_place):
         return single, header
     all_quoted = table is None and len(lines) > 1 and all(line[0] == '"' for line in lines[:3])
     return single._replace(quoted=all_quoted), Header(["text"])

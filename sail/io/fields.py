@@ -14,6 +14,7 @@ from sail.io.arrow import as_text, child, flat, mask
 from sail.io.columns import key, named
 from sail.io.schemas import to_column
 
+_MISSING = pa.array(["", "NA", "NaN", "nan", "None", "null", "NULL"])  # as R and pandas write it
 _UNSET = pa.array(["", "false", "0", "0.0", "no", "nan", "na", "none", "null"])
 
 
@@ -28,7 +29,7 @@ class Fields:
         """The column ``a.b`` in any spelling, or else the field ``b`` of the column ``a``."""
         if path in self.names:
             return flat(self.table[path])
-        if key(path) in self._by_key and not path.startswith(("_", "$")):
+        if key(path) in self._by_key and not path.startswith("_") and "$" not in path:
             return flat(self.table[self._by_key[key(path)]])
         parent, _, name = path.rpartition(".")
         return child(self.nested(parent), name) if parent else None
@@ -79,7 +80,8 @@ def first_of(columns: Iterable[pa.Array | None]) -> pa.Array | None:
     found = [as_text(c) for c in columns if c is not None and not pa.types.is_nested(c.type)]
     if len(found) < 2:
         return found[0] if found else None
-    return pc.coalesce(*(pc.if_else(pc.equal(c, ""), None, c) for c in found), *found)
+    filled = (pc.if_else(pc.is_in(column, _MISSING), None, column) for column in found)
+    return pc.coalesce(*filled, *found[::-1])
 
 
 def _parsed(cell: str | None) -> Any:

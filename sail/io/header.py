@@ -91,7 +91,9 @@ def _best_header(
         row = rows[at]
         score: float = sum(2 * (key(cell) in keys) or is_known(cell) for cell in row)
         score += bool(score and {"positive", "negative"} <= set(map(key, row)))  # two strengths
-        if score < 2 and (any(map(is_value, row)) or not all(map(_is_name, row))):
+        has_texts = _has_texts_below(row, rows[at + 1 : at + 2], score)
+        are_names = all(map(_is_name, row)) or (has_texts and width > 1)
+        if score < 2 and (any(map(is_value, row)) or not are_names):
             continue
         score = score or 0.5 * (width_of(row) == 1 and key(row[0]) in _PLURALS)
         # One usual name can be a short tweet, or a title. It takes the right place to be a header.
@@ -99,7 +101,7 @@ def _best_header(
         in_place = (narrower and width_of(row) >= width) or (width == 1 and above < 5)
         if score > most and (score >= 2 or in_place or (score >= 1 and not above)):
             best, most = at, score
-            if not keys and _has_texts_below(row, rows[at + 1 : at + 2], score):
+            if has_texts and not keys:
                 break  # a later header, however many names it has, is that of a joined file
     return best, most
 

@@ -37,12 +37,25 @@ def read_json(
 
     def tabulate(values: list[JsonValue]) -> Iterator[Block]:
         pairs = (pair for value in values for pair in _records(value, archive, options, log))
-        while some := list(islice(pairs, _MAX_CELLS // (2 * MAX_FIELDS))):
-            texts, records = zip(*some, strict=True)
+        tables, texts = list[pa.Table](), list[str]()
+        # A few records at a time, since it is not known beforehand how many fields they bring.
+        while some := list(islice(pairs, _MAX_CELLS // MAX_FIELDS)):
+            records = [record for _, record in some]
             check_columns(log.name, len({*keys_of(records), *common.schema.names}))
             as_json = [field.name for field in common.schema if pa.types.is_string(field.type)]
             table = to_table(records, as_json)
-            yield Block(conformed(table, common.add(table)), strings(list(texts)))
+            common.add(table)
+            if len(texts) * common.n_fields > _MAX_CELLS:
+                yield as_block(tables, texts)
+                tables, texts = [], []
+            tables.append(table)
+            texts += (text for text, _ in some)
+        if tables:
+            yield as_block(tables, texts)
+
+    def as_block(tables: list[pa.Table], texts: list[str]) -> Block:
+        whole = pa.concat_tables(conformed(table, common.schema) for table in tables)
+        return Block(whole.combine_chunks(), strings(texts))
 
     indented = re.match(rb"\s*(window\.|\[\s*[\r\n]|\{\s*[\r\n])", head)
     if indented or not (source.suffix in (".jsonl", ".ndjson") or _ONE_A_LINE.match(head)):

@@ -28,7 +28,9 @@ def kind_of(source: Source) -> str | None:
         return kind
     if head.startswith(WORKBOOK) and source.member is None and archive.is_saved(source.path):
         return "model"
-    if not (head.startswith((PARQUET, *WORKBOOK)) or re.search(b"sail_|counted_", head)):
+    # Most files are ruled out here, unless the head is only a part of a long first record.
+    is_possible = re.search(rb"sail_|counted_|\A(\[\n)?\{[^\n]*\Z", head)
+    if not (is_possible or head.startswith((PARQUET, *WORKBOOK))):
         return None
     log = ReadLog("", quiet=True)
     try:

@@ -112,8 +112,7 @@ def notices(fields: Fields, has_text: Bools) -> Bools:
     found = fields.matches(_NOT_POST_TYPES, "_type", "$type", "__typename")
     collections = ("commit.collection", "payload.collection", "value.$type")
     is_post = fields.matches(r"^app\.bsky\.feed\.post$", *collections)
-    found |= fields.filled(*collections) & ~is_post
-    found |= fields.filled("error") & fields.filled("message") & ~fields.filled("text")
+    found |= fields.matches(r"^\w+(\.[\w-]+){2,}$", *collections) & ~is_post
     return found if has_text.all() else found | (~has_text & fields.filled(*_NOTICES))
 
 

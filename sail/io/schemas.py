@@ -13,7 +13,7 @@ from sail.io.arrow import as_text, child, flat, is_list, strings
 # Every field takes memory in every row. Past these limits, objects are kept as JSON text.
 _MAX_LEVELS = 16
 _MAX_KEYS = 300  # of one object: more, and it is a map with data for keys
-MAX_FIELDS = 2_000  # nested ones, in all
+MAX_FIELDS = 4_000  # nested ones, in all
 _EXACT = 2**53  # a float holds no larger whole number exactly
 
 

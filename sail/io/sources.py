@@ -175,12 +175,8 @@ def find_sources(paths: Paths, log: ReadLog | None = None) -> list[Source]:
 
 def _expand(path: Path, log: ReadLog) -> list[Source]:
     if path.is_dir():
-        files = {
-            file.relative_to(path).as_posix(): Source(file)
-            for folder, _, names in os.walk(path, followlinks=False)
-            for file in (Path(folder, name) for name in names)
-            if file.is_file()
-        }
+        inside = (file for file in path.rglob("*") if file.is_file() or file.is_symlink())
+        files = {file.relative_to(path).as_posix(): Source(file) for file in inside}
         return [inner for file in _with_posts(files, log) for inner in _expand(file.path, log)]
     if path.suffix.lower() != ".zip":
         return [Source(path)]
@@ -203,6 +199,6 @@ def _with_posts(files: dict[str, Source], log: ReadLog) -> Iterator[Source]:
             continue
         elif (file.suffix in _READABLE and not is_nested_zip) or JSON_START.match(file.head()):
             yield file
-        elif file.member or file.path.stat().st_size:
+        elif file.member or file.path.lstat().st_size:
             advice = "unpack it first" if is_nested_zip else "name it by itself to have it read"
             log.note(f"{file}: left out, as its kind is unknown; {advice}.", logging.ERROR)

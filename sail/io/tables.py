@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from sail.io.arrow import mask
 from sail.io.cells import is_value
 from sail.io.columns import KNOWN, TEXT, key, listed, matching
+from sail.io.dialect import FENCE
 from sail.io.header import Header, is_header
 from sail.io.rows import ReadLog
 
@@ -38,7 +39,8 @@ class DataRows:
         table = pa.concat_tables([*pieces, self._ordered(table[start:])])
         blank = np.ones(len(table), bool)
         for column in table.columns:
-            blank &= mask(pc.or_(pc.equal(column, ""), pc.ascii_is_space(column)))
+            is_filler = pc.or_(pc.equal(column, ""), pc.equal(column, FENCE))
+            blank &= mask(pc.or_(is_filler, pc.ascii_is_space(column)))
             if not blank.any():
                 return table
         return table.filter(~blank)

@@ -61,10 +61,13 @@ class TextFinder:
 
     def _choose(self, table: pa.Table, from_json: bool) -> str:
         scalars = [field.name for field in table.schema if not pa.types.is_nested(field.type)]
-        if len(scalars) == table.num_columns == 1:
-            return scalars[0]
         samples = {name: as_text(table[name][:SAMPLE_ROWS]).to_pylist() for name in scalars}
         samples = {name: [cell for cell in cells if cell] for name, cells in samples.items()}
+        if len(scalars) == table.num_columns == 1:
+            cells = samples[scalars[0]]
+            if len(cells) > 2 and all(map(str.isdecimal, cells)):
+                raise SailError(f"{self.log.name} holds only numbers, such as ids, and no texts.")
+            return scalars[0]
         names = [name for name in scalars if not _is_misnamed(name, samples)]
         found = matching([name for name in names if name != "sail_text"], TEXT)
         found = found or matching(names, TEXT)
@@ -75,6 +78,7 @@ class TextFinder:
                 f"{self.log.name} has {problem}: choose the column with {TEXT.option}. "
                 f"Its columns are {listed([*table.column_names, *_nested_strings(table.schema)])}."
             )
+        found.sort(key=lambda name: name == "message")  # an API's errors have that key too
         n_filled = sum(mask(table[name].is_valid()).astype(int) for name in found)
         if len(found) > 1 and not (from_json and np.all(n_filled <= 1)):
             choose(names, TEXT, None, self.log.name)  # it names the rivals in its error
@@ -105,10 +109,10 @@ def _is_misnamed(name: str, samples: dict[str, list[str]]) -> bool:
         for other, cells in samples.items()
         if other != name and (matching([other], TEXT) or not is_known(other))
     ]
-    if mostly(samples[name], _is_code):
+    if mostly(samples[name], _is_code, 0.8):
         return any(cells and not mostly(cells, _is_code) for cells in rivals)
     is_plain_name = matching([name], TEXT._replace(tiers=("text|.*(tweet|full)text",)))
-    if is_plain_name or not mostly(samples[name], lambda cell: " " not in cell.strip()):
+    if is_plain_name or not mostly(samples[name], lambda cell: len(cell.split()) < 2, 0.95):
         return False
     return any(mostly(cells, lambda cell: len(cell.split()) >= 3) for cells in rivals)
 

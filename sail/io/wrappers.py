@@ -10,14 +10,9 @@ from sail.io.columns import SURE_TEXT, TEXT, key, matching
 
 Json = dict[str, Any]
 
-_WRAPPERS = (
-    *("data", "tweet", "noteTweet", "statuses", "tweets", "posts", "feed", "results", "items"),
-    *("records", "orderedItems", "hits", "children"),
-)
-_RECORD_KEYS = (
-    "selftext",
-    "legacy",
-)  # Reddit's and GraphQL's, whose records have lists of their own
+_WRAPPERS = "data tweet noteTweet statuses tweets posts feed results items".split()
+_WRAPPERS_WITHOUT_TEXT = ["records", "orderedItems", "hits", "children"]  # posts have these too
+_RECORD_KEYS = ("selftext", "legacy", "sail_skipped")  # Reddit's, GraphQL's and sail's own
 _MAX_SEARCH_DEPTH = 20
 
 
@@ -29,7 +24,7 @@ def unwrap(value: Any, text_column: str | None = None) -> list[Any] | None:
         return [_encoded_record(value) or {"text": value}]
     if not isinstance(value, dict) or isinstance(value.get("text"), str):
         return None
-    names = [name for name in value if key(name) == key(text_column or "") != ""]
+    names = [name for name in value if key(name) == key(text_column)] if text_column else []
     texts = [value[name] for name in names or matching(list(value), SURE_TEXT)]
     if any(isinstance(text, str) for text in texts) or any(name in value for name in _RECORD_KEYS):
         return None
@@ -44,7 +39,8 @@ def unwrap(value: Any, text_column: str | None = None) -> list[Any] | None:
     if isinstance(value.get("columns"), list) and "data" in value:  # pandas' split orientation
         columns = list(map(str, value["columns"]))
         return [dict(zip(columns, _list(row), strict=False)) for row in _list(value["data"])]
-    wrappers = [name for name in _WRAPPERS if isinstance(value.get(name), list | dict)][:1]
+    known = _WRAPPERS if matching(list(value), TEXT) else _WRAPPERS + _WRAPPERS_WITHOUT_TEXT
+    wrappers = [name for name in known if isinstance(value.get(name), list | dict)][:1]
     if "id" not in value:
         others = (name for name in value if name not in (*wrappers, "errors"))
         wrappers += [name for name in others if _are_posts(value[name])]

@@ -71,6 +71,17 @@ def test_any_escapes_give_a_text(save, read, parts):
         ),
         ("a.csv", "7,great tweet\n8,late again\n", ["great tweet", "late again"]),
         ("a.txt", "Post, date\nfine\nWell, no\n", ["Post, date", "fine", "Well, no"]),
+        ("a.csv", "```csv\ntext\nfine\n```\n", ["fine"]),
+        ("a.csv", "Customer Name,Review Text\nAnn Lee,fine\n", ["fine"]),
+        (
+            "a.csv",
+            "text,Why did you choose this post?\nthe tram is late,no idea\n",
+            ["the tram is late"],
+        ),
+        ("a.csv", "error,message,Value Type\nE1,fine,a.b.c\n", ["fine"]),
+        ("a.csv", "text,retweet_text\nmine,NA\nRT cut,whole\n", ["mine", "whole"]),
+        ("a.csv", "user,text,note\nbo,fine\nAnn Lee,late\n", ["fine", "late"]),
+        ("a.jsonl", '{"comment_text": "fine", "children": [7]}', ["fine"]),
         ("a.txt", "Tweet!\nfine\n", ["Tweet!", "fine"]),
         ("a.txt", "#post\nfine\n", ["#post", "fine"]),
         ("a.txt", "10,000 people came\n20,000 left\n", ["10,000 people came", "20,000 left"]),
@@ -118,6 +129,7 @@ def test_a_header_that_may_be_a_post_is_asked_about(save, read, name, content):
         "17\tfine, thanks\n18\tlate\n",
         'text\n"two\nlines"\n"well, no"\n',
         "well, yes\nwell, no\n",
+        "My tweets\n\ntext\nfine\n",
     ],
 )
 def test_a_file_reads_the_same_without_its_extension(save, read, content):
@@ -127,6 +139,8 @@ def test_a_file_reads_the_same_without_its_extension(save, read, content):
 def test_a_text_column_that_holds_no_posts_is_refused(save, read):
     with pytest.raises(SailError, match="no posts in Tweet"):
         read(save("a.csv", "Tweet,Said\n1700000000000000001,late again\n"))
+    with pytest.raises(SailError, match="only numbers"):
+        read(save("a.txt", "1700000000000000001\n1700000000000000002\n1700000000000000003\n"))
 
 
 @pytest.mark.parametrize(

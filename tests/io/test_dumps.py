@@ -3,6 +3,7 @@ import io
 import json
 import zipfile
 
+import pyarrow as pa
 import pytest
 
 from sail._core.errors import SailError
@@ -231,6 +232,12 @@ def test_dates_are_given_in_the_zone_asked_for(date, zone, hour):
 def test_a_wild_date_is_no_date(wild):
     dates = find_dates(to_table([{"date": "2024-02-01"}, {"date": wild}]))
     assert periods(dates, "day").to_pylist() == ["2024-02-01", None]
+
+
+def test_a_typed_timestamp_keeps_its_moment():
+    table = pa.table({"date": pa.array([1688254200123], pa.timestamp("ms", "Asia/Tokyo"))})
+    dates = find_dates(table, zone=zone_named("Europe/London"))
+    assert periods(dates, "hour").to_pylist() == ["2023-07-02 00:00"]
 
 
 def test_a_format_may_name_the_zone():
