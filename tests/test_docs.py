@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 
@@ -76,6 +77,8 @@ def run(blocks, folder, **environment):
             text=True,
             input="",
         )
+        if "gensim" in done.stderr and not find_spec("gensim"):
+            pytest.skip("gensim has no wheel for this Python")
         assert done.returncode == 0, done.stderr
 
 

@@ -14,6 +14,7 @@ from sail._core.errors import SailError
 
 FAILED = 1
 INCOMPLETE = 3  # 2 is a usage error
+_NO_MEMORY_FOR_A_THREAD = "can't start new thread"
 
 log = logging.getLogger("sail")
 
@@ -66,7 +67,9 @@ def running() -> Iterator[None]:
         sys.exit(done.code or INCOMPLETE * notes.incomplete)
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
-    except (SailError, OSError, MemoryError, ModuleNotFoundError) as error:
+    except (SailError, OSError, MemoryError, ModuleNotFoundError, RuntimeError) as error:
+        if isinstance(error, RuntimeError) and str(error) != _NO_MEMORY_FOR_A_THREAD:
+            raise
         if not isinstance(error, BrokenPipeError):
             log.error(_one_line(error))
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would flush, and fail, again
@@ -74,7 +77,7 @@ def running() -> Iterator[None]:
 
 
 def _one_line(error: Exception) -> str:
-    if isinstance(error, MemoryError):
+    if isinstance(error, MemoryError | RuntimeError):
         return "Out of memory: give sail more, or use fewer `jobs` or a smaller input."
     if isinstance(error, ModuleNotFoundError):
         package = (error.name or "").partition(".")[0]

@@ -1,6 +1,7 @@
 """CSV, TSV and plain lines. Arrow parses the regular blocks, and ``csv`` those with a flaw."""
 
 import logging
+import re
 from collections.abc import Iterator
 from itertools import chain
 
@@ -21,6 +22,8 @@ from sail.io.rows import Block, ReadLog, ReadOptions
 from sail.io.tables import DataRows, as_table
 
 _SELDOM_QUOTED = ("\t", NO_SEPARATOR)
+_CONTINUED = "it seems to continue the line above (quote a text that has line breaks)"
+_NO_DIGITS = r"^\D+$"
 _FASTTEXT = r"__label__\S+(?:\s+__label__\S+)*"
 
 
@@ -103,7 +106,15 @@ class _Parser:
             )
         except pa.ArrowInvalid:
             return None, b""
-        return (None, b"") if quotes and self._has_stray_quotes(table) else (table, block[end:])
+        if self._has_broken_lines(table) or (quotes and self._has_stray_quotes(table)):
+            return None, b""
+        return table, block[end:]
+
+    def _has_broken_lines(self, table: pa.Table) -> bool:
+        if not self.text_at or not pc.any(pc.ascii_is_decimal(table[0])).as_py():
+            return False
+        spaced = table[0].filter(pc.starts_with(table[1], " "))
+        return bool(pc.any(pc.match_substring_regex(spaced, _NO_DIGITS)).as_py())
 
     def _has_stray_quotes(self, table: pa.Table) -> bool:
         separator = self.dialect.separator
@@ -153,13 +164,17 @@ class _Parser:
             return "it opens a quote that is never closed"
         if width_of(cells) > width:
             return f"it has {width_of(cells)} cells, not {width} (quote a text that has separators)"
+        # The rest of a text can have a comma of its own, and so as many cells as a row.
+        is_numbered = self.text_at and previous and previous[0].isdecimal()
+        if is_numbered and cells[1:2] and cells[1][:1] == " " and re.match(_NO_DIGITS, cells[0]):
+            return _CONTINUED
         if len(cells) >= width or not width_of(cells):
             return None
         if is_cut or len(cells) <= self.text_at:
             return f"it has only {len(cells)} of {width} cells"
         # Some tools leave out the empty cells at the end of a row, so a short row can be sound.
         if self.text_at and 0 < len(previous) < width and _is_prose_after(previous[0], cells[0]):
-            return "it seems to continue the line above (quote a text that has line breaks)"
+            return _CONTINUED
         return None
 
 

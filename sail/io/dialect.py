@@ -128,7 +128,10 @@ def sniff(lines: Sequence[str], table: bool | None, options: ReadOptions) -> tup
         if _is_table(header, agreement, n_rows, like_prose, table):
             guessed = len({"id", "label", "text"} & {*header.names})
             fit = round(agreement, 1), separator == "\t", guessed, len(header.names)
-            candidates.append(((header.known, *fit), dialect, header))
+            # Where files with different separators were joined, the first header counts.
+            is_sure = header.known >= 2 and bool(matching(header.names, TEXT))
+            rank = (is_sure, -header.start * is_sure, header.known, *fit)
+            candidates.append((rank, dialect, header))
 
     single = Dialect(NO_SEPARATOR, quoted=table is not False)
     header = _try(lines, single, options)[0]

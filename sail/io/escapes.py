@@ -13,7 +13,10 @@ from sail.io.decoding import STRAY_BYTES, WINDOWS_1252
 # UTF-8 that was read as Windows-1252, Latin-1 or Mac Roman.
 _MOJIBAKE = f"[Â-ô][\x80-\xbf{WINDOWS_1252[0x80:0xA0]}]|‚[Äòúù]|\uf8ffü"
 _BACKSLASHED = r"\\(?:u[0-9a-fA-F]{4}|U000|x[0-9a-fA-F]{2}|n[^a-z])"
-_SIGNS = rf"""^b['"]|^<p>|{_BACKSLASHED}|<U\+[0-9A-F]|<[c-f][0-9a-f]><|{_MOJIBAKE}"""
+_TWICE_ESCAPED = r"&amp;(#x?[0-9a-fA-F]+;|quot;|apos;)"
+_SIGNS = (
+    rf"""{_TWICE_ESCAPED}|^b['"]|^<p>|{_BACKSLASHED}|<U\+[0-9A-F]|<[c-f][0-9a-f]><|{_MOJIBAKE}"""
+)
 # Python writes \xe2 and \u2019, and R writes <e2> and <U+2019>.
 _BYTE = re.compile(r"(?:\\{1,2}x|<U\+00(?=..>)|<(?=[89a-f].>))([0-9a-fA-F]{2})>?")
 _BYTES = re.compile(f"(?:{_BYTE.pattern})+")
@@ -24,7 +27,9 @@ _BLOCKS = {"p", "br", "li", "blockquote", "div", "pre", "ul", "ol", "h1", "h2", 
 
 def repaired(texts: pa.Array) -> pa.Array:
     """The texts without the escapes of Python and R, and without mojibake."""
-    texts = rewrite(texts, b"\\<\xc3", _SIGNS, _repaired)
+    texts = rewrite(texts, b"\\<&\xc3", _SIGNS, _repaired)
+    if (is_lost := pc.equal(texts, "#NAME?")).true_count:  # Excel has run the text as a formula
+        texts = pc.if_else(is_lost, "", texts)
     if pc.starts_with(texts, "b'").true_count or pc.starts_with(texts, 'b"').true_count:
         return pc.replace_substring_regex(texts, r"""(?s)^b(?:'(.*)'|"(.*)")\s*$""", r"\1\2")
     return texts
@@ -36,6 +41,7 @@ def _repaired(text: str) -> str:
     literal = re.fullmatch(r"""b(['"])(.*)\1\s*""", text, re.DOTALL)
     if literal or re.search(_BACKSLASHED, text):
         text = re.sub(r"(\\r)?\\n|\\t", "\n", literal[2] if literal else text).replace("\\'", "'")
+    text = re.sub(_TWICE_ESCAPED, r"&\1", text)
     text = _BYTES.sub(_decoded, text)
     text = _CODE_POINT.sub(lambda found: chr(int(found[found.lastindex or 0], 16)), text)
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # join the pairs

@@ -14,6 +14,7 @@ SAMPLE_ROWS = 200
 SENTIMENT140 = ("polarity", "id", "date", "query", "user", "text")
 _TITLE_ROWS = 30
 _PLURALS = ("tweets", "texts", "comments", "posts", "reviews")
+_SIGN_OF_A_POST = re.compile(r"[^\w\s.:/()（）%#-]|#\w|\.$|(?i:\b(i|my|we|it|was|so) \w)")
 
 Row = Sequence[str]
 
@@ -114,8 +115,7 @@ def _has_texts_below(row: Row, below: Sequence[Row], n_known: float) -> bool:
 
 
 def _is_name(cell: str) -> bool:
-    """Names are a few words, without the marks and emoji of a post."""
-    return len(cell.split()) <= 3 and not re.search(r"[^\w\s.:/()（）%#-]|#\w|\.$", cell)
+    return len(cell.split()) <= 3 and not _SIGN_OF_A_POST.search(cell)
 
 
 def _names_columns(first: Row, rest: Sequence[Row]) -> bool | None:

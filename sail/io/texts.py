@@ -82,7 +82,7 @@ class TextFinder:
         n_filled = sum(mask(table[name].is_valid()).astype(int) for name in found)
         if len(found) > 1 and not (from_json and np.all(n_filled <= 1)):
             choose(names, TEXT, None, self.log.name)  # it names the rivals in its error
-        if not matching(found, SURE_TEXT):
+        if not matching(found, SURE_TEXT) or len(names) < len(scalars):
             self.log.note(f"{self.log.name}: the texts are read from the column {found[0]!r}.")
         return found[0]
 

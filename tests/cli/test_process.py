@@ -10,6 +10,9 @@ from subprocess import PIPE
 
 import pytest
 
+from sail._core.errors import SailError
+from sail.cli._process import _one_line, with_options
+
 ROOT = Path(__file__).parents[2]
 CLASSIFY = [sys.executable, "-m", "tests.io.stand_in", "classify"]
 
@@ -52,6 +55,27 @@ def test_an_error_is_one_line(tmp_path):
     _, errors = process.communicate()
     assert errors.decode() == f"sail: {tmp_path}/missing.csv: No such file or directory.\n"
     assert process.returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("error", "line"),
+    [
+        (MemoryError(), "Out of memory: give sail more, or use fewer --jobs"),
+        (RuntimeError("can't start new thread"), "Out of memory"),
+        (ModuleNotFoundError(name="gensim.models"), "This command needs gensim"),
+        (
+            SailError("Use `label_map='0=no'` or `force=True`."),
+            "Use --label-map '0=no' or --force.",
+        ),
+    ],
+)
+def test_an_error_names_its_cause_and_the_commands_options(error, line):
+    assert with_options(_one_line(error)).startswith(line)
+
+
+def test_running_out_of_memory_is_one_line():
+    result = python("from sail.cli._process import running\nwith running(): bytes(1 << 60)")
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
 
 
 def test_each_line_is_answered_as_it_comes_and_damage_sets_the_status():

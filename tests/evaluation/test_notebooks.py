@@ -10,6 +10,8 @@ ROOT = Path(__file__).parents[2]
 
 @pytest.mark.parametrize("name", ["classify", "lexicon", "sarcasm", "train"])
 def test_a_notebook_is_saved_without_outputs_and_draws_a_plot(name, monkeypatch):
+    if name == "lexicon":
+        pytest.importorskip("gensim")
     monkeypatch.delenv("SAIL_DATA", raising=False)
     monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
     notebook = nbformat.read(ROOT / f"notebooks/{name}.ipynb", as_version=4)

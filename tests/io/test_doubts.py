@@ -82,6 +82,7 @@ def test_any_escapes_give_a_text(save, read, parts):
         ("a.csv", "text,retweet_text\nmine,NA\nRT cut,whole\n", ["mine", "whole"]),
         ("a.csv", "user,text,note\nbo,fine\nAnn Lee,late\n", ["fine", "late"]),
         ("a.jsonl", '{"comment_text": "fine", "children": [7]}', ["fine"]),
+        ("a.csv", "id,text\n1,don&amp;#39;t\n2,#NAME?\n", ["don&#39;t", ""]),
         ("a.txt", "Tweet!\nfine\n", ["Tweet!", "fine"]),
         ("a.txt", "#post\nfine\n", ["#post", "fine"]),
         ("a.txt", "10,000 people came\n20,000 left\n", ["10,000 people came", "20,000 left"]),
@@ -108,6 +109,7 @@ def test_the_right_texts_are_read(save, read, name, content, texts):
         ("a.csv", "4,fine day\nlabel,text\n0,late again\n"),
         ("a.csv", "ann,such a fine day\nuser,text\nbo,late again\n"),
         ("a.csv", "such a fine day\ntext\nlate again\n"),
+        ("a.csv", "post,I love it\ncomment,late\ncomment,fine\n"),
         ("a.csv", "ann,no comment\nbo,the tram is late\ncy,late again\n"),
     ],
 )
@@ -150,6 +152,8 @@ def test_a_text_column_that_holds_no_posts_is_refused(save, read):
         ('text,label\n"fine,pos\n27",neg\n', ['"fine', '27"'], 2),
         ('user,text\nann,"fine\nbo,late\ncy,27"\n', ['"fine', "late", '27"'], 2),
         ("id\ttext\tuser\n1\tfirst\nsecond line\tbo\n2\tok\tcy\n", ["first", "ok"], 3),
+        ("id,text\n1,first\nsecond line, too\n2,ok\n", ["first", "ok"], 3),
+        ("id,text\n1,fine\nid;text\n2;late\n", ["fine"], 3),
         ("id\ttext\n1\tfine\nid\tuser\ttext\n", ["fine"], 3),
     ],
 )
