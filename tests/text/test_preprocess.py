@@ -7,7 +7,6 @@ from sail.text.batch import as_batch
 from sail.text.language import english
 from sail.text.preprocess import preprocess, term_keys
 from sail.text.tokens import TAGS, Flag
-from scripts.language import hashtags, tagger
 
 
 def read(text):
@@ -70,5 +69,7 @@ def test_tags():
 
 
 def test_the_tagger_and_the_splitter_keep_their_accuracy(data):
+    from scripts.language import hashtags, tagger  # they need gensim
+
     assert tagger.accuracy(english(), tagger.conll("daily547.conll")) >= 0.91
     assert hashtags.accuracy(hashtags.stan("test"), sail.split_hashtag) >= 0.88
