@@ -11,19 +11,17 @@ from sail.io.binary import sheets
 from sail.io.cells import POLARITIES, mostly, number, spelling
 from sail.io.columns import ColumnRole, distinct, listed, matching, named
 from sail.io.decoding import as_utf8, text_lines, whole_lines
-from sail.io.dialect import Dialect, records
 from sail.io.header import width_of
 from sail.io.reader import WORKBOOK, seekable
 from sail.io.rows import ReadLog
 from sail.io.sources import Source
+from sail.io.word_lists import NumberedRow, is_scored, split_rows, without_totals
 
 _TERM = ColumnRole("term", "", (r"(term|word|phrase|token|seed|emoji|emoticon|ngram)s?",))
 _SCORE = ColumnRole(
     "score", "", (r"valence|score|rating|sentiment|polarity|value|weight|strength",)
 )
 _NOT_A_SCORE = ColumnRole("", "", (r".*(rank|count|frequency|deviation)|id|index|n|sd|freq",))
-_SPACES = re.compile(r"(.*?\S)[ \t\xa0]+(\S+)")
-_SAMPLE = 300
 
 
 class TermTable(NamedTuple):
@@ -107,7 +105,7 @@ def _term_and_score_columns(
 
 
 def read_cells(path: str | os.PathLike[str], encoding: str | None = None) -> TermTable:
-    """The rows from the first that has a number, without empty ones and ``# comments``."""
+    """The rows from the first that has a number, without empty ones, totals and ``# comments``."""
     rows = [
         (line, [cell.strip() for cell in row[: width_of(row)]])
         for line, row in _rows(Source(Path(path)), encoding)
@@ -116,7 +114,7 @@ def read_cells(path: str | os.PathLike[str], encoding: str | None = None) -> Ter
     rows = [(line, row) for line, row in rows if not _is_comment(row)]
     named_at = (at for at, (_, row) in enumerate(rows[:30]) if _is_header(row))
     start = next(named_at, -1) + 1
-    start = start or next((at for at, (_, row) in enumerate(rows) if _scored(row)), 0)
+    start = start or next((at for at, (_, row) in enumerate(rows) if is_scored(row)), 0)
     header = None
     if start and len(rows[start - 1][1]) > 1:
         header = rows[start - 1][1]
@@ -126,22 +124,22 @@ def read_cells(path: str | os.PathLike[str], encoding: str | None = None) -> Ter
         ReadLog(str(path)).note(note)
     if start == len(rows):
         raise SailError(f"{path} has no terms: write one a line, each followed by its score.")
-    return TermTable(header, [row for _, row in rows[start:]], [line for line, _ in rows[start:]])
+    is_ours = "sail lexicon format" in "".join(header or ())  # it must open, whatever its terms
+    rows = without_totals(rows[start:], str(path), ask=not is_ours)
+    return TermTable(header, [row for _, row in rows], [line for line, _ in rows])
 
 
 def _is_comment(row: list[str]) -> bool:
-    return bool(re.match(r"#+(\s|$)|```", row[0])) and not (row[0] == "#" and _scored(row))
+    return bool(re.match(r"#+(\s|$)|```", row[0])) and not (row[0] == "#" and is_scored(row))
 
 
 def _is_header(row: list[str]) -> bool:
-    return not _scored(row) and len(row) > 1 and bool(matching(row, _TERM) or matching(row, _SCORE))
+    return (
+        not is_scored(row) and len(row) > 1 and bool(matching(row, _TERM) or matching(row, _SCORE))
+    )
 
 
-def _scored(row: list[str]) -> bool:
-    return width_of(row) > 1 and any(number(cell) is not None for cell in row)
-
-
-def _rows(source: Source, encoding: str | None) -> list[tuple[int, list[str]]]:
+def _rows(source: Source, encoding: str | None) -> list[NumberedRow]:
     log = ReadLog(str(source))
     chunks = source.chunks()
     head = next(chunks, b"")
@@ -149,27 +147,7 @@ def _rows(source: Source, encoding: str | None) -> list[tuple[int, list[str]]]:
     if head.startswith(WORKBOOK):
         with seekable(source, head, chunks) as file:
             tables = [list(rows) for _, hidden, rows in sheets(file, log) if not hidden]
-        return list(enumerate(max(tables, key=lambda t: sum(map(_scored, t)), default=[]), 1))
+        return list(enumerate(max(tables, key=lambda t: sum(map(is_scored, t)), default=[]), 1))
     blocks = whole_lines(as_utf8(chunks, encoding, log), log)
     lines = [line for _, block in blocks for line in text_lines(block)]
-    sample = [line for line in lines if not line.startswith("# ")][:_SAMPLE]
-    separator = max("\t;|,:= ", key=lambda tried: sum(_fits(line, tried) for line in sample))
-    return [(at, _split(line, separator)) for at, line in enumerate(lines, 1)]
-
-
-def _fits(line: str, separator: str) -> bool:
-    decimal_comma = separator == "," and re.fullmatch(r"[^,]*\s[-+−]?\d+,\d+\s*", line[-200:])
-    return separator in line and _scored(_split(line, separator)) and not decimal_comma
-
-
-def _split(line: str, separator: str) -> list[str]:
-    """A term is on one line, so a quote in an emoticon never reaches into the next."""
-    if separator in ":=":
-        return list(line.rsplit(separator, 1))
-    if separator != " " and separator in line:
-        return next(records([line], Dialect(separator, padded=separator + " " in line))).cells
-    # People who type a list mix tabs and spaces.
-    found = _SPACES.fullmatch(line.strip()) if len(line) < 1000 else None
-    if found and separator in " \t" and (separator == " " or number(found[2]) is not None):
-        return [re.sub(r'^"(.+)"$', r"\1", found[1]), found[2]]
-    return [line]
+    return list(enumerate(split_rows(lines), 1))

@@ -1,20 +1,18 @@
 """The lines of one word list as cells, however an editor or a spreadsheet saved them."""
 
-import csv
 import re
 from pathlib import Path
 
 from sail._core.errors import SailError
 from sail.io.cells import number
+from sail.io.word_lists import split_rows, without_totals
 
 MAX_FILE_BYTES = 20 << 20
 MAX_LINE_LENGTH = 10_000
-_SPACED = re.compile(r"(.*\S)\s+(\S+)")
 _IS_HEADING = re.compile(
     r"(?i)(?:sentiment[ _]?)?(?:strength|score|value|valence|rating|weight|change|sentiment)s?"
 ).fullmatch
-_IS_BLANK = re.compile(r'[\s,;|"]*|# [^\t]*[^\d\s].*').fullmatch  # or a comment
-_SAMPLE = 200
+_IS_BLANK = re.compile(r'[\s,;|"]*|# [^\t]*[^\d\s].*|```\w*').fullmatch  # or a comment, or a fence
 
 ListLine = tuple[int, str, str]  # the line's number, its entry, and its value or ""
 
@@ -27,17 +25,15 @@ def read_words(path: Path, encoding: str | None) -> list[str]:
 def read_pairs(path: Path, encoding: str | None, numeric: bool) -> list[ListLine]:
     """A list of two columns, from below its header if it has one. More columns are comments."""
     lines = _lines(path, encoding)
-
-    def fit(separator: str) -> int:
-        values = (_split(line, separator)[1] for _, line in lines[:_SAMPLE])
-        return sum(number(value) is not None if numeric else bool(value) for value in values)
-
-    separator = max("\t;|,", key=fit)
-    rows = [(at, *_split(line, separator)) for at, line in lines]
+    cells = split_rows([line for _, line in lines], scored=numeric)
+    # A spreadsheet may leave the first column empty, and people line values up with several tabs.
+    filled = ([cell.strip() for cell in row if cell.strip()] for row in cells)
+    pairs = [(at, [*row, "", ""][:2]) for (at, _), row in zip(lines, filled, strict=True)]
+    if len(pairs) > 1 and not pairs[0][1][1] and pairs[1][0] > pairs[0][0] + 1:
+        del pairs[0]  # a title: it has no value, and an empty line sets it apart
     if not numeric:
-        return rows
-    # People who type a list mix tabs and spaces.
-    rows = [row if row[2] else _spaced(*row[:2]) for row in rows]
+        return [(at, entry, value) for at, (entry, value) in pairs]
+    rows = [(at, entry, value) for at, (entry, value) in without_totals(pairs, str(path))]
     for place, (_, _, value) in enumerate(rows):
         if number(value) is not None:
             break
@@ -65,22 +61,7 @@ def _lines(path: Path, encoding: str | None) -> list[tuple[int, str]]:
     return [(at, line) for at, line in enumerate(lines, 1) if not _IS_BLANK(line)]
 
 
-def _split(line: str, separator: str) -> tuple[str, str]:
-    """Between tabs a quote is a character like any other, unless a pair wraps the cell."""
-    if separator == "\t":
-        cells = re.split(r"\t+", line.strip(), maxsplit=2)
-    else:
-        cells = next(csv.reader([line.strip()], delimiter=separator, skipinitialspace=True))
-        cells = cells[1:] if len(cells) > 2 and not cells[0] else cells
-    return _unquoted(cells[0]), _unquoted(cells[1]) if len(cells) > 1 else ""
-
-
 def _unquoted(cell: str) -> str:
     cell = cell.strip()
     wrapped = len(cell) > 2 and cell[0] == cell[-1] == '"'
     return cell[1:-1].replace('""', '"').strip() if wrapped else cell
-
-
-def _spaced(at: int, line: str) -> ListLine:
-    found = _SPACED.fullmatch(line) if len(line) < _SAMPLE else None
-    return (at, found[1], found[2]) if found and number(found[2]) is not None else (at, line, "")

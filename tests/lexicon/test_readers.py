@@ -55,12 +55,20 @@ LAYOUTS = {
         "word\thappiness_rank\thappiness_average\ttwitter_rank\nyay\t1\t8\t--\nugh\t90\t2\t7\n",
         {"yay": [0.75], "ugh": [-0.75]},
     ),
+    "a total": ("word,score\nyay,3\nugh,-1\n\nTotal,2\n", {"yay": [3], "ugh": [-1]}),
+    "a total of numbered rows": ("1;yay;3\n2;ugh;-1\n;Sum:;2\n", {"yay": [3], "ugh": [-1]}),
+    "the word total": ("yay\t3\nugh\t-1\ntotal\t1\n", {"yay": [3], "ugh": [-1], "total": [1]}),
+    "the word average": ("Yay,2\nUgh,-2\nAverage,0\n", {"Yay": [2], "Ugh": [-2], "Average": [0]}),
     "numbered rows": ("1,yay,2\n2,meh,-0.5\n", {"yay": [2], "meh": [-0.5]}),
     "two dimensions": ("Word;Valence;Arousal\nzen;0,5;-1\n", {"zen": [0.5, -1]}),
     "any table": ("My words\n\nid,term,score\n1,yay,2\n2,meh,-0.5\n", {"yay": [2], "meh": [-0.5]}),
     "ours, format 1": (
         "\ufeffterm\tvalence\tcondition\tcredit (sail lexicon format 1)\n'=)\t2\t\tMe\n",
         {"=)": [2]},
+    ),
+    "ours, ending in Total": (
+        "term\tvalence\tcondition\tcredit (sail lexicon format 1)\nyay\t2\nTotal\t1\n",
+        {"yay": [2], "Total": [1]},
     ),
     "ours, edited": (
         "Term;valence;note;Condition\nyay;1,5;sure\n\nmeh;-1\n",
@@ -126,6 +134,8 @@ def test_a_folder_of_word_lists_is_one_lexicon(tmp_path):
     [
         ("", "no terms"),
         ("yay\t1\nmeh\tlow\n", "line 2"),
+        ("yay\t3\nugh\t-1\nTOTAL\t4\n", "line 3: 'TOTAL' may sum up"),
+        ("yay\t3\nugh\t-1\nAverage\t1\nTotal\t2\n", "may sum up"),
         ("yay\t1e30\n", "beyond"),
         ("yay\tjoy\t0.9\nyay\ttrust\t0.4\n", "listed again"),
         ("yay\t40\t2\nugh\t7\t-2\n", "none is plainly the score"),

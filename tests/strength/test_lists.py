@@ -18,6 +18,8 @@ TERMS = "EmotionLookupTable.txt"
         "café;3\n;\nbad*;-2,5\n".encode(),
         '"café","+3"\n"bad*","−2.5"\n'.encode(),
         "My words\n\nTerm\tStrength\nCAFÉ\t3\nbad*  -2.5\n".encode(),
+        "café,3\nbad*,-2.5\nTotal,0.5\n".encode(),
+        "```tsv\nMy words\n\ncafé\t3\nbad*\t-2.5\n```\n".encode(),
         "# my words\ncafé\t-5\nbad*\t-2.5\ncafé\t3\n".encode(),
     ],
 )
