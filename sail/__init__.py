@@ -50,6 +50,7 @@ if TYPE_CHECKING:
     from sail.workflows.classify import classify_frame as classify_frame
     from sail.workflows.evaluate import evaluate_files as evaluate_files
     from sail.workflows.lexicon import emotiword_from_files as emotiword_from_files
+    from sail.workflows.strength import strength_files as strength_files
 else:
     _MODULES = {
         "Corpus": "sail.lexicon.build.corpus",
@@ -86,6 +87,7 @@ else:
         "score": "sail.evaluation.scores",
         "select_weighted": "sail.nbtree.stepwise",
         "split_hashtag": "sail.text.preprocess",
+        "strength_files": "sail.workflows.strength",
         "tokenize": "sail.text.tokenizer",
         "train_vectors": "sail.lexicon.build.vectors",
         "write_lexicon": "sail.lexicon.tsv",

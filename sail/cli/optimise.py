@@ -8,7 +8,7 @@ from typer import Option
 
 from sail._core.errors import SailError
 from sail.cli import _options as shared
-from sail.cli.strength import DataOption, PresetOption, RuleOption, load_lists
+from sail.cli.strength import DataOption, PresetOption, RuleOption
 
 
 def optimise(
@@ -46,13 +46,15 @@ def optimise(
     from sail.strength.corpus import read_strengths
     from sail.strength.lists import require_no_lists
     from sail.strength.measures import comparison
+    from sail.strength.rules import parse
+    from sail.workflows.strength import open_lists
 
     if output is None and folds is None:
         raise SailError("Name a new folder with -o DIR, or cross-validate with --folds 10.")
     if output:
         require_no_lists(output)
     search = optimiser.search_for(objective, min_gain)
-    model = load_lists(data, preset, rule, words)
+    model = open_lists(data, preset, parse(rule or []), words)
     texts, sizes = read_strengths(files, text_column, (positive_column, negative_column), encoding)
     corpus = optimiser.IndexedTexts.of(model, texts)
     if folds:

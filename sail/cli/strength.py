@@ -1,16 +1,12 @@
 """``sail strength``."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from sail.cli import _options as shared
-from sail.cli._model import check_not_replaced
 from sail.cli._progress import stream_progress
-
-if TYPE_CHECKING:
-    from sail.strength.model import StrengthModel
 
 DataOption = Annotated[
     Path | None,
@@ -23,20 +19,6 @@ RuleOption = Annotated[
     list[str] | None,
     Option(metavar="NAME=VALUE", help="Set a rule to on, off or an amount. May be repeated."),
 ]
-
-
-def load_lists(
-    data: Path | None, preset: str, changes: list[str] | None, words: Path | None
-) -> "StrengthModel":
-    from sail.strength import rules
-    from sail.strength.model import StrengthModel
-
-    model = StrengthModel.open(data, rules.preset(preset).changed(rules.parse(changes or [])))
-    if words is None:
-        return model
-    from sail.lexicon.readers import read_words
-
-    return model.with_words(read_words(words))
 
 
 def strength(
@@ -63,23 +45,29 @@ def strength(
     scheduler: shared.SchedulerOption = None,
 ) -> None:
     """Rate how positive (1 to 5) and how negative (-1 to -5) each post is."""
-    from sail.batch.run import run
-    from sail.io.rows import ReadOptions
-    from sail.workflows.strength import strength_job
+    from sail.strength.rules import parse
+    from sail.workflows.strength import strength_files
 
-    model = load_lists(data, preset, rule, words)
-    check_not_replaced([output], [words, *(data.iterdir() if data else [])])
     asked = {"trinary": trinary, "binary": binary, "summed": summed}
-    scales = [scale for scale in asked if asked[scale]]
-    options = ReadOptions(text_column, encoding, header, drop_retweets, language)
     with stream_progress(files, text, output, scheduler) as advance:
-        run(
-            strength_job(model, scales, trace, options, exact),
+        strength_files(
             files or (),
             output,
+            data=data,
+            preset=preset,
+            rules=parse(rule or []),
+            words=words,
+            scales=[scale for scale in asked if asked[scale]],
+            trace=trace,
             texts=text or (),
             format=format and str(format),
+            exact=exact,
             force=force,
+            text_column=text_column,
+            encoding=encoding,
+            header=header,
+            drop_retweets=drop_retweets,
+            language=language,
             n_jobs=jobs,
             scheduler=scheduler,
             progress=advance,

@@ -3,6 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+import sail
 from sail._core.errors import SailError
 from sail.cli import app
 from sail.strength.lists import WordLists
@@ -27,6 +28,21 @@ def test_strength_keeps_the_columns_and_adds_those_asked_for(folder, tmp_path):
         "sail_skipped": None,
     }
     assert (empty["sail_positive"], empty["sail_skipped"]) == (None, "no text")
+
+
+def test_one_call_rates_files_and_replaces_none_of_its_word_lists(folder, tmp_path):
+    posts, output, words = (tmp_path / name for name in ("in.csv", "out.csv", "words.tsv"))
+    posts.write_text("id,text\n7,love the glorp\n8,\n")
+    words.write_text("glorp\t-4\n")
+    for own in (words, {"glorp": -4}):
+        outcome = sail.strength_files(
+            posts, output, data=folder, preset="paper", words=own, scales=["summed"]
+        )
+        assert outcome == (2, {"no text": 1}, [])
+        assert output.read_text().splitlines()[1:] == ["7,love the glorp,3,-5,-2,", "8,,,,,no text"]
+    for taken in (words, folder / "BoosterWordList.txt"):
+        with pytest.raises(SailError, match="never replaces an input"):
+            sail.strength_files(posts, taken, data=folder, words=words, force=True)
 
 
 @pytest.mark.parametrize(
