@@ -12,7 +12,8 @@ import pyarrow.csv
 
 from sail._core.errors import SailError
 from sail.io.arrow import split_lines
-from sail.io.cells import DATE, is_value
+from sail.io.cells import DATE, is_value, mostly
+from sail.io.columns import listed
 from sail.io.decoding import count_byte, text_lines
 from sail.io.dialect import FENCE, NO_SEPARATOR, CsvRecord, Dialect, are_rows, records, sniff
 from sail.io.formulas import unguarded
@@ -22,7 +23,8 @@ from sail.io.rows import Block, ReadLog, ReadOptions
 from sail.io.tables import DataRows, as_table
 
 _SELDOM_QUOTED = ("\t", NO_SEPARATOR)
-_CONTINUED = "it seems to continue the line above (quote a text that has line breaks)"
+_ADVICE = "quote a text that has line breaks"
+_CONTINUED = f"it seems to continue the line above ({_ADVICE})"
 _NO_DIGITS = r"^\D+$"
 _FASTTEXT = r"__label__\S+(?:\s+__label__\S+)*"
 
@@ -80,11 +82,12 @@ class _Parser:
     def __init__(self, dialect: Dialect, header: Header, text_at: int, log: ReadLog) -> None:
         self.dialect, self.names, self.text_at, self.log = dialect, header.names, text_at, log
         self.width = len(header.names)
+        self.unfinished: list[str] = []  # the places of the latest rows, if they ended in the text
 
     def regular(self, block: bytes) -> tuple[pa.Table | None, bytes]:
         """The table is None unless every record is sound."""
         separator, names = self.dialect.separator, self.names
-        if not block.endswith(b"\n") or self.dialect.padded:
+        if not block.endswith(b"\n") or self.dialect.padded or self.unfinished:
             return None, b""
         quotes = self.dialect.quoted and b'"' in block
         if separator == NO_SEPARATOR and not quotes:
@@ -111,10 +114,14 @@ class _Parser:
         return table, block[end:]
 
     def _has_broken_lines(self, table: pa.Table) -> bool:
-        if not self.text_at or not pc.any(pc.ascii_is_decimal(table[0])).as_py():
+        if self.width == 1:
             return False
-        spaced = table[0].filter(pc.starts_with(table[1], " "))
-        return bool(pc.any(pc.match_substring_regex(spaced, _NO_DIGITS)).as_py())
+        is_spaced = pc.starts_with(table[1], " ")
+        if not self.text_at:
+            return bool(pc.any(is_spaced).as_py()) and _has_values(table[1])
+        is_numbered = pc.any(pc.ascii_is_decimal(table[0])).as_py()
+        is_prose = pc.match_substring_regex(table[0].filter(is_spaced), _NO_DIGITS)
+        return bool(is_numbered and pc.any(is_prose).as_py())
 
     def _has_stray_quotes(self, table: pa.Table) -> bool:
         separator = self.dialect.separator
@@ -129,7 +136,7 @@ class _Parser:
 
     def flawed(self, block: bytes, line: int, final: bool) -> tuple[pa.Table, bytes]:
         lines, width = text_lines(block), self.width
-        rows, held, previous = [], "", list[str]()
+        rows, places, held, previous = [], [], "", list[str]()
         for record in records(lines, self.dialect, width):
             if record.open_quote and not final:
                 held = "".join(lines[record.start :])
@@ -145,8 +152,32 @@ class _Parser:
                 self.log.damage(place, flaw)
             else:
                 rows.append(cells)
+                places.append(place)
             previous = cells
-        return as_table(rows, self.names), held.encode()
+        table = as_table(rows, self.names)
+        if not self.text_at and width > 1:
+            self._report_unfinished(rows, places, _has_values(table[1]))
+        return table, held.encode()
+
+    def _report_unfinished(self, rows: list[list[str]], places: list[str], typed: bool) -> None:
+        """Where the text comes first, the last line of a broken one looks like a whole row.
+
+        The lines before it look like rows without their last cells, which they may also be. So they
+        are kept, and reported.
+        """
+        doubtful = []
+        for cells, place in zip(rows, places, strict=True):
+            if not width_of(cells):
+                continue
+            goes_on = len(cells) > 1 and cells[1][:1] == " " and not is_value(cells[1])
+            if len(cells) == 1 or (goes_on and (typed or len(cells) < self.width)):
+                self.unfinished.append(place)
+            else:
+                doubtful += self.unfinished
+                self.unfinished = []
+        if doubtful:
+            note = f"read as a row, but the text may go on in the next line ({_ADVICE})"
+            self.log.note(f"{self.log.name}, {listed(doubtful)}: {note}.", logging.ERROR)
 
     def _with_whole_text(self, cells: list[str]) -> list[str]:
         """Where quotes are not the custom, a text in the last column may hold the separator."""
@@ -176,6 +207,11 @@ class _Parser:
         if self.text_at and 0 < len(previous) < width and _is_prose_after(previous[0], cells[0]):
             return _CONTINUED
         return None
+
+
+def _has_values(column: pa.ChunkedArray) -> bool:
+    """Whether a column holds numbers, dates or labels, so that prose in it is out of place."""
+    return mostly(column[:SAMPLE_ROWS].to_pylist(), is_value)
 
 
 def _is_prose_after(above: str, cell: str) -> bool:

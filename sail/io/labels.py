@@ -79,7 +79,7 @@ def _ambiguous(codes: list[str], where: str, mapped: bool) -> SailError:
     example = ",".join(map("=".join, zip(codes, classes, strict=False)))
     if len(codes) > 3:
         middle = (float(codes[0]) + float(codes[-1])) / 2
-        example = f"..{middle - 0.5:.2g}=negative,{middle + 0.5:.2g}..=positive,*=neutral"
+        example = f"..{middle - 0.5:.4g}=negative,{middle + 0.5:.4g}..=positive,*=neutral"
     return SailError(
         f"{where} has numbers for labels ({listed(codes, 8)}), which could mean several things: "
         f"say which, as in `label_map='{example}'`, or keep them with `label_map='keep'`."

@@ -144,4 +144,7 @@ def find_ids(table: pa.Table) -> pa.Array | None:
     names = table.column_names
     usual = [name for tier in ID.tiers for name in names if re.fullmatch(tier, key(name))]
     paths = ("rest_id", "object.id", *usual, "noteTweetId", "uri", "post.uri")
-    return first_of([*addresses, *map(fields.get, paths)])
+    ids = first_of([*addresses, *map(fields.get, paths)])
+    if ids is not None and pc.ends_with(ids, ".0").true_count:  # pandas has made floats of them
+        return pc.replace_substring_regex(ids, r"^(\d{1,15})\.0$", r"\1")
+    return ids

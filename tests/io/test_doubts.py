@@ -94,6 +94,8 @@ def test_any_escapes_give_a_text(save, read, parts):
         ("a.csv", 'id,text\n1,"cases\n1,200 more"\n', ["cases\n1,200 more"]),
         ("a.csv", 'user,text\nann,"hi\nyes,no"\n', ["hi\nyes,no"]),
         ("a.csv", "id,text,note\n1,fine\n2,late\n", ["fine", "late"]),
+        ("a.csv", "text,note\nfine,check\nlate\nok\n", ["fine", "late", "ok"]),
+        ("a.csv", "text,city\nfine, Leeds\nlate,York\n", ["fine", "late"]),
         ("a.csv", "kind,text\ntweet,fine\ntext,late\n", ["fine", "late"]),
         ("a.csv", "id,text\n1,fine\ntext,id\nlate,2\nid,text\n3,ok\n", ["fine", "late", "ok"]),
     ],
@@ -153,6 +155,10 @@ def test_a_text_column_that_holds_no_posts_is_refused(save, read):
         ('user,text\nann,"fine\nbo,late\ncy,27"\n', ['"fine', "late", '27"'], 2),
         ("id\ttext\tuser\n1\tfirst\nsecond line\tbo\n2\tok\tcy\n", ["first", "ok"], 3),
         ("id,text\n1,first\nsecond line, too\n2,ok\n", ["first", "ok"], 3),
+        ("text,label\nfirst\nsecond,pos\nok,neg\n", ["first", "second", "ok"], 2),
+        ("text\tuser\nok\tbo\none\n\ntwo\nthree\tcy\n", ["ok", "one", "two", "three"], 3),
+        ("text,likes\nok,1\nwell, first\nsecond,2\n", ["ok", "well", "second"], 3),
+        ("text,user,city\nwell, first\nsecond,bo,Leeds\n", ["well", "second"], 2),
         ("id,text\n1,fine\nid;text\n2;late\n", ["fine"], 3),
         ("id\ttext\n1\tfine\nid\tuser\ttext\n", ["fine"], 3),
     ],
@@ -161,6 +167,13 @@ def test_the_lines_of_a_broken_table_are_reported(save, read, content, texts, li
     result = read(save("a.csv", content))
     assert result.texts == texts
     assert f"line {line}" in result.errors[0]
+
+
+def test_a_broken_first_column_is_reported_wherever_the_blocks_end(save, read, small_blocks):
+    for n_above in range(30, 50):
+        result = read(save("a.csv", "text,likes\n" + "all fine,1\n" * n_above + "one\ntwo,2\n"))
+        (error,) = result.errors
+        assert f"line {n_above + 2}: read as a row, but the text may go on" in error
 
 
 def test_a_later_header_with_other_columns_is_followed_and_reported(save, read):

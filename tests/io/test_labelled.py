@@ -168,3 +168,8 @@ def test_hugging_face_class_names_are_used(tmp_path, label_map, labels):
     table = pa.table({"text": ["a", "b", "c"], "label": [1, -1, 0]}, metadata=metadata)
     pq.write_table(table, tmp_path / "a.parquet")
     assert read_labelled(tmp_path / "a.parquet", label_map=label_map).labels.tolist() == labels
+
+
+def test_ids_that_pandas_wrote_as_floats_are_whole_again(save):
+    path = save("a.csv", "id,text,label\n101.0,fine,pos\n1.10,late,neg\n")
+    assert read_labelled(path).ids == ["101", "1.10"]
