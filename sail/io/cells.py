@@ -32,7 +32,7 @@ def number(cell: str) -> float | None:
 
 def spelling(cell: str) -> str:
     """A label without its letter case, quotes and spaces; a number in its shortest form."""
-    cell = unicodedata.normalize("NFKC", cell)
+    cell = unicodedata.normalize("NFKC", cell).removeprefix("__label__")  # as fastText marks one
     if (value := number(cell)) is not None:
         return f"{value + 0:.15g}"
     return re.sub(r"[\s_]+", "-", cell.strip().strip("\"'.").casefold())

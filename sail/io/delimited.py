@@ -114,14 +114,15 @@ class _Parser:
         return table, block[end:]
 
     def _has_broken_lines(self, table: pa.Table) -> bool:
+        """Whether a row may be part of a text, cut at a comma of its own."""
         if self.width == 1:
             return False
-        is_spaced = pc.starts_with(table[1], " ")
+        first_cells = table[0].filter(pc.starts_with(table[1], " "))
         if not self.text_at:
-            return bool(pc.any(is_spaced).as_py()) and _has_values(table[1])
-        is_numbered = pc.any(pc.ascii_is_decimal(table[0])).as_py()
-        is_prose = pc.match_substring_regex(table[0].filter(is_spaced), _NO_DIGITS)
-        return bool(is_numbered and pc.any(is_prose).as_py())
+            return len(first_cells) > 0 and _has_values(table[1])
+        words = first_cells.filter(pc.match_substring_regex(first_cells, _NO_DIGITS))
+        has_prose = pc.any(pc.match_substring(words, " ")).as_py()
+        return len(words) > 0 and (has_prose or _has_values(table[0]))
 
     def _has_stray_quotes(self, table: pa.Table) -> bool:
         separator = self.dialect.separator
@@ -155,27 +156,31 @@ class _Parser:
                 places.append(place)
             previous = cells
         table = as_table(rows, self.names)
-        if not self.text_at and width > 1:
-            self._report_unfinished(rows, places, _has_values(table[1]))
+        if self.text_at < width - 1:
+            self._report_unfinished(rows, places, _has_values(table[self.text_at + 1]))
         return table, held.encode()
 
     def _report_unfinished(self, rows: list[list[str]], places: list[str], typed: bool) -> None:
-        """Where the text comes first, the last line of a broken one looks like a whole row.
+        """Report each row that ends in its text, where the next has just the cells that it lacks.
 
-        The lines before it look like rows without their last cells, which they may also be. So they
-        are kept, and reported.
+        The two may be one row with a line break. They may also be two, so both are kept.
         """
-        doubtful = []
+        doubtful, n_up_to_text = [], self.text_at + 1
         for cells, place in zip(rows, places, strict=True):
             if not width_of(cells):
                 continue
-            goes_on = len(cells) > 1 and cells[1][:1] == " " and not is_value(cells[1])
-            if len(cells) == 1 or (goes_on and (typed or len(cells) < self.width)):
-                self.unfinished.append(place)
-            else:
+            after = "".join(cells[n_up_to_text : n_up_to_text + 1])
+            is_cut_at_comma = after[:1] == " " and (typed or len(cells) < self.width)
+            ends_in_text = len(cells) == n_up_to_text or (is_cut_at_comma and not is_value(after))
+            has_the_rest = len(cells) == self.width - self.text_at
+            if has_the_rest and not (is_value(cells[0]) if self.text_at else ends_in_text):
                 doubtful += self.unfinished
+            if self.text_at or not ends_in_text:  # in the first column, a text can run on
                 self.unfinished = []
-        if doubtful:
+            if ends_in_text:
+                self.unfinished.append(place)
+        # Where no row is whole, short rows are the custom.
+        if doubtful and any(len(cells) >= self.width for cells in rows):
             note = f"read as a row, but the text may go on in the next line ({_ADVICE})"
             self.log.note(f"{self.log.name}, {listed(doubtful)}: {note}.", logging.ERROR)
 
@@ -196,17 +201,15 @@ class _Parser:
         if width_of(cells) > width:
             return f"it has {width_of(cells)} cells, not {width} (quote a text that has separators)"
         # The rest of a text can have a comma of its own, and so as many cells as a row.
-        is_numbered = self.text_at and previous and previous[0].isdecimal()
-        if is_numbered and cells[1:2] and cells[1][:1] == " " and re.match(_NO_DIGITS, cells[0]):
+        is_prose = bool(self.text_at and previous) and _is_prose_after(previous[0], cells[0])
+        if is_prose and cells[1:2] and cells[1][:1] == " " and re.match(_NO_DIGITS, cells[0]):
             return _CONTINUED
         if len(cells) >= width or not width_of(cells):
             return None
         if is_cut or len(cells) <= self.text_at:
             return f"it has only {len(cells)} of {width} cells"
         # Some tools leave out the empty cells at the end of a row, so a short row can be sound.
-        if self.text_at and 0 < len(previous) < width and _is_prose_after(previous[0], cells[0]):
-            return _CONTINUED
-        return None
+        return _CONTINUED if is_prose and len(previous) < width else None
 
 
 def _has_values(column: pa.ChunkedArray) -> bool:

@@ -156,9 +156,9 @@ def _is_table(
             return header.typed or agreement > 0.9
         return bool(table) and header.typed and agreement > 0.8
     if table:
-        return header.known >= 1 or agreement > 0.8
+        return header.known >= 1 or agreement > (0.6 if header.typed else 0.8)
     if header.given:
-        is_plain_header = header.known >= 2 and not header.titles
+        is_plain_header = (header.known >= 2 or (has_text and header.typed)) and not header.titles
         return is_plain_header or (agreement > 0.8 and (has_text or header.known >= 2))
     if not has_text or agreement < 1 or header.titles:
         return False

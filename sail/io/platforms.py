@@ -29,6 +29,7 @@ _DUMP_FIELDS = {"id_str", "edit_history_tweet_ids", "__twarc", "referenced_tweet
 _NOTICES = (
     *("delete", "limit", "scrub_geo", "status_withheld", "user_withheld", "disconnect", "warning"),
     *("meta", "error", "errors", "includes", "did", "payload", "cid", "object", "noResults"),
+    *("friends", "index._id", "index._index"),
 )
 _NOT_POST_TYPES = r"(Tombstone|TweetRef|TweetUnavailable|\.User(Ref)?|\.Trend|^error)$"
 NESTED_DATES = (*(f"{record}.createdAt" for record in _BLUESKY), "legacy.created_at")

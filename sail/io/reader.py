@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sail._core.arrays import Bools
+from sail._core.errors import SailError
 from sail.io import platforms
 from sail.io.arrow import mask, rewrite
 from sail.io.binary import read_parquet, read_workbook
@@ -29,6 +30,7 @@ from sail.text.batch import MAX_TEXT_BYTES
 
 PARQUET = b"PAR1\x15"
 WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_PYTHON_RECORD = re.compile(rb"\s*\[?\{'\w+': ")
 
 
 def read_texts(
@@ -64,14 +66,12 @@ def read_blocks(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[
     if source.suffix in JSON or JSON_START.match(head):
         yield from read_json(source, head, chunks, options, log)
         return
-    is_table = source.suffix in TABLES or options.labelled or options.phrases
-    table = (
-        True
-        if is_table or options.wanted or options.header
-        else False
-        if source.suffix == ".txt"
-        else None
-    )
+    if _PYTHON_RECORD.match(head):
+        raise SailError(f"{source} holds Python's dicts, not JSON: write them with json.dumps.")
+    table = False if source.suffix == ".txt" else None
+    has_columns = options.labelled or options.phrases or options.wanted or options.header
+    if has_columns or source.suffix in TABLES:
+        table = True
     yield from read_delimited(whole_lines(chain([head], chunks), log), table, options, log)
 
 

@@ -11,7 +11,9 @@ from sail.io.columns import SURE_TEXT, TEXT, key, matching
 Json = dict[str, Any]
 
 _WRAPPERS = "data tweet noteTweet statuses tweets posts feed results items".split()
-_WRAPPERS_WITHOUT_TEXT = ["records", "orderedItems", "hits", "children"]  # posts have these too
+_WRAPPERS_WITHOUT_TEXT = (
+    "records orderedItems hits children rows row".split()
+)  # posts have these too
 _RECORD_KEYS = ("selftext", "legacy", "sail_skipped")  # Reddit's, GraphQL's and sail's own
 _MAX_SEARCH_DEPTH = 20
 
@@ -24,6 +26,11 @@ def unwrap(value: Any, text_column: str | None = None) -> list[Any] | None:
         return [_encoded_record(value) or {"text": value}]
     if not isinstance(value, dict) or isinstance(value.get("text"), str):
         return None
+    match value:
+        case {"kind": "more", "data": dict()}:  # Reddit's ids of the comments that it has not sent
+            return []
+        case {"kind": "t1", "data": {"replies": dict(replies)} as comment}:
+            return [comment | {"replies": None}, replies]
     names = [name for name in value if key(name) == key(text_column)] if text_column else []
     texts = [value[name] for name in names or matching(list(value), SURE_TEXT)]
     if any(isinstance(text, str) for text in texts) or any(name in value for name in _RECORD_KEYS):

@@ -1,7 +1,9 @@
 """Small tables of terms and scores, as people type and save them."""
 
+import json
 import os
 import re
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -97,9 +99,10 @@ def _term_and_score_columns(
         n for n in worded if n != term and mostly(cells[n], lambda c: spelling(c) in POLARITIES)
     ]
     if signs and not any((number(cell) or 0) < 0 for cell in cells[score]):
+        sizes = "no scores" if score in signs else f"only sizes in {score}"
         raise SailError(
-            f"{path} has polarities in {signs[0]} and only sizes in {score}: "
-            "give the negative terms negative scores."
+            f"{path} has polarities in {signs[0]} and {sizes}: "
+            "give the positive terms scores above 0, and the negative ones scores below."
         )
     return names.index(term), names.index(score)
 
@@ -150,4 +153,7 @@ def _rows(source: Source, encoding: str | None) -> list[NumberedRow]:
         return list(enumerate(max(tables, key=lambda t: sum(map(is_scored, t)), default=[]), 1))
     blocks = whole_lines(as_utf8(chunks, encoding, log), log)
     lines = [line for _, block in blocks for line in text_lines(block)]
+    with suppress(ValueError, RecursionError):  # a JSON object, as AFINN is often passed on
+        if isinstance(scores := json.loads("".join(lines)), dict):
+            return list(enumerate(([term, str(score)] for term, score in scores.items()), 1))
     return list(enumerate(split_rows(lines), 1))

@@ -96,6 +96,10 @@ def test_any_escapes_give_a_text(save, read, parts):
         ("a.csv", "id,text,note\n1,fine\n2,late\n", ["fine", "late"]),
         ("a.csv", "text,note\nfine,check\nlate\nok\n", ["fine", "late", "ok"]),
         ("a.csv", "text,city\nfine, Leeds\nlate,York\n", ["fine", "late"]),
+        ("a.csv", "id,text,note\n1,fine\n2,late\n3,ok,check\n", ["fine", "late", "ok"]),
+        ("a.csv", "id,text\n1,#VALUE!\n2,NA\n", ["", "NA"]),
+        ("a.json", '{"features": [], "rows": [{"row_idx": 0, "row": {"text": "fine"}}]}', ["fine"]),
+        ("a.jsonl", '{"index": {"_id": "1"}}\n{"text": "fine"}\n', ["fine"]),
         ("a.csv", "kind,text\ntweet,fine\ntext,late\n", ["fine", "late"]),
         ("a.csv", "id,text\n1,fine\ntext,id\nlate,2\nid,text\n3,ok\n", ["fine", "late", "ok"]),
     ],
@@ -133,11 +137,30 @@ def test_a_header_that_may_be_a_post_is_asked_about(save, read, name, content):
         "17\tfine, thanks\n18\tlate\n",
         'text\n"two\nlines"\n"well, no"\n',
         "well, yes\nwell, no\n",
+        "text,likes\nfirst line\nsecond line,3\nok then,4\n",
         "My tweets\n\ntext\nfine\n",
     ],
 )
 def test_a_file_reads_the_same_without_its_extension(save, read, content):
     assert read(save("piped", content)).rows == read(save("a.csv", content)).rows
+
+
+def test_printed_python_records_are_not_scored_as_texts(save, read):
+    with pytest.raises(SailError, match="Python's dicts"):
+        read(save("a.txt", "{'id': 1, 'text': 'fine'}\n"))
+
+
+def test_a_reddit_thread_gives_its_replies_and_not_the_ids_of_those_unsent(save, read):
+    def listing(*children):
+        return {"kind": "Listing", "data": {"children": children}}
+
+    def comment(body, replies=""):
+        return {"kind": "t1", "data": {"body": body, "subreddit": "tea", "replies": replies}}
+
+    unsent = {"kind": "more", "data": {"count": 2, "children": ["k1", "k2"]}}
+    thread = listing(comment("fine", listing(comment("late"), unsent)), comment("ok"))
+    result = read(save("a.json", [thread]))
+    assert (result.texts, result.log.skipped) == (["fine", "late", "ok"], {"not a post": 1})
 
 
 def test_a_text_column_that_holds_no_posts_is_refused(save, read):
@@ -159,6 +182,10 @@ def test_a_text_column_that_holds_no_posts_is_refused(save, read):
         ("text\tuser\nok\tbo\none\n\ntwo\nthree\tcy\n", ["ok", "one", "two", "three"], 3),
         ("text,likes\nok,1\nwell, first\nsecond,2\n", ["ok", "well", "second"], 3),
         ("text,user,city\nwell, first\nsecond,bo,Leeds\n", ["well", "second"], 2),
+        ("user,text,likes\nann,first\nsecond,3\nbo,ok,4\n", ["first", "3", "ok"], 2),
+        ("date,text\n2024-01-01,first\nwell, second\n2024-01-02,ok\n", ["first", "ok"], 3),
+        ("user,text\nann,first\nand so on, too\nbo,ok\n", ["first", "ok"], 3),
+        ("it is ok,pos\nand so\nit ends,pos\nno,neg\n", ["it is ok", "and so", "it ends", "no"], 2),
         ("id,text\n1,fine\nid;text\n2;late\n", ["fine"], 3),
         ("id\ttext\n1\tfine\nid\tuser\ttext\n", ["fine"], 3),
     ],

@@ -173,3 +173,8 @@ def test_hugging_face_class_names_are_used(tmp_path, label_map, labels):
 def test_ids_that_pandas_wrote_as_floats_are_whole_again(save):
     path = save("a.csv", "id,text,label\n101.0,fine,pos\n1.10,late,neg\n")
     assert read_labelled(path).ids == ["101", "1.10"]
+
+
+def test_fasttexts_prefix_is_read_in_a_column_too(save):
+    path = save("a.csv", "label,text\n__label__pos,fine\n__label__neg,late\n")
+    assert read_labelled(path).labels.tolist() == ["positive", "negative"]
