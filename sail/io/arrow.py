@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -32,15 +33,17 @@ def mask(condition: pa.Array) -> Bools:
     return np.asarray(condition.fill_null(False).to_numpy(zero_copy_only=False))
 
 
-def rewrite(texts: pa.Array, signs: bytes, pattern: str, change: Callable[[str], str]) -> pa.Array:
-    """Run a Python function on just the texts that match.
-
-    Every match holds one of the bytes ``signs``, which are much quicker to search for.
-    """
+def matching_rows(texts: pa.Array, signs: bytes, pattern: str) -> np.ndarray:
+    """Every match must hold one of the bytes ``signs``, which are much quicker to search for."""
     data = np.frombuffer(raw_bytes(texts), np.uint8)
-    places = np.concatenate([np.flatnonzero(data == sign) for sign in signs])
+    places = np.flatnonzero(reduce(np.bitwise_or, (data == sign for sign in signs)))
     rows = np.unique(np.searchsorted(_bounds(texts)[1:] - _bounds(texts)[0], places, "right"))
-    rows = rows[mask(pc.match_substring_regex(texts.take(rows), pattern))]
+    return rows[mask(pc.match_substring_regex(texts.take(rows), pattern))]
+
+
+def rewrite(texts: pa.Array, signs: bytes, pattern: str, change: Callable[[str], str]) -> pa.Array:
+    """Run a Python function on just the texts that ``matching_rows`` finds."""
+    rows = matching_rows(texts, signs, pattern)
     if not len(rows):
         return texts
     changed = strings([change(text) for text in texts.take(rows).to_pylist()])

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from sail._core.errors import SailError
-from sail.io.arrow import split_lines
+from sail.io.arrow import flat, matching_rows, split_lines
 from sail.io.cells import DATE, is_value, mostly
 from sail.io.columns import listed
 from sail.io.decoding import count_byte, text_lines
@@ -37,9 +37,7 @@ def read_delimited(
     lines = text_lines(b"\n".join(top))
     if (options.header or 0) > len(lines) > 0:
         raise SailError(f"`header` must be one of the first {len(lines)} lines of {log.name}.")
-    fasttext = 2 * sum("__label__" in text for text in lines) > sum(
-        map(bool, map(str.strip, lines))
-    )
+    fasttext = mostly([text for text in lines if text.strip()], re.compile(_FASTTEXT).search, 0.51)
     dialect, header = sniff(lines, table, options)
     if fasttext and not header.known:
         dialect, header = Dialect(NO_SEPARATOR, quoted=False), Header(["text"])
@@ -127,9 +125,8 @@ class _Parser:
     def _has_stray_quotes(self, table: pa.Table) -> bool:
         separator = self.dialect.separator
         between = rf"\x{ord(separator):02x}[^ ]"
-        for pattern in ("\n", rf"{between}.*\n|\n.*{between}"):  # the first is quick to search for
-            table = table.filter(pc.match_substring_regex(table[self.text_at], pattern))
-        for cells in map(list, zip(*table.to_pydict().values(), strict=True)):
+        rows = matching_rows(flat(table[self.text_at]), b"\n", rf"{between}.*\n|\n.*{between}")
+        for cells in map(list, zip(*table.take(rows).to_pydict().values(), strict=True)):
             cells[self.text_at] = f'"{cells[self.text_at]}"'
             if are_rows(separator.join(cells).split("\n"), self.dialect, self.width):
                 return True

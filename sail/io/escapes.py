@@ -23,15 +23,16 @@ _BYTES = re.compile(f"(?:{_BYTE.pattern})+")
 _HEX = "[0-9a-fA-F]{4}"
 _CODE_POINT = re.compile(rf"\\u({_HEX})|\\U(000[01]{_HEX})|<U\+(0{{0,4}}1?{_HEX})>")
 # What is left where a spreadsheet has run a text as a formula.
-_FORMULA_ERRORS = pa.array(["#NAME?", "#VALUE!", "#REF!", "#ERROR!", "#N/A"])
+_FORMULA_ERRORS = ("#NAME?", "#VALUE!", "#REF!", "#ERROR!", "#N/A")
 _BLOCKS = {"p", "br", "li", "blockquote", "div", "pre", "ul", "ol", "h1", "h2", "h3", "h4", "h5"}
 
 
 def repaired(texts: pa.Array) -> pa.Array:
     """The texts without the escapes of Python and R, and without mojibake."""
     texts = rewrite(texts, b"\\<&\xc3", _SIGNS, _repaired)
-    if (is_lost := pc.is_in(texts, _FORMULA_ERRORS)).true_count:
-        texts = pc.if_else(is_lost, "", texts)
+    for error in _FORMULA_ERRORS:
+        if (is_lost := pc.equal(texts, error)).true_count:
+            texts = pc.if_else(is_lost, "", texts)
     if pc.starts_with(texts, "b'").true_count or pc.starts_with(texts, 'b"').true_count:
         return pc.replace_substring_regex(texts, r"""(?s)^b(?:'(.*)'|"(.*)")\s*$""", r"\1\2")
     return texts

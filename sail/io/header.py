@@ -31,7 +31,10 @@ class Header(NamedTuple):
 
 def width_of(row: Row) -> int:
     """The number of cells up to the last that is filled."""
-    return next((n for n in range(len(row), 0, -1) if row[n - 1].strip()), 0)
+    width = len(row)
+    while width and not row[width - 1].strip():
+        width -= 1
+    return width
 
 
 def find_header(rows: Sequence[Row], wanted: Sequence[str] = (), line: int | None = None) -> Header:

@@ -55,9 +55,8 @@ def _objects(posts: Posts, end: str) -> pa.Array:
     """A record that was JSON stays as it was written, with sail's fields before its last brace."""
     table = posts.whole()
     parts: list[Any] = []
-    if posts.records is not None and table.num_columns == posts.table.num_columns + len(
-        posts.added
-    ):
+    keeps_every_field = table.num_columns == posts.table.num_columns + len(posts.added)
+    if posts.records is not None and keeps_every_field:
         parts = [pc.utf8_slice_codeunits(posts.records, 0, -1)]
         table = table.select(list(posts.added))
     for name, column in zip(table.column_names, table.columns, strict=True):
@@ -142,10 +141,8 @@ def workbook(file: IO[bytes], schema: pa.Schema) -> Iterator[WriteTable]:
             if isinstance(value, float):
                 sheet.write_number(done, column, value)
             elif value and len(value) > CELL_CHARACTERS:
-                limit = (
-                    f"more than the {CELL_CHARACTERS:,} characters that a worksheet's cell holds"
-                )
-                raise SailError(f"Row {done:,} has a value of {limit}: {OTHER_FORMATS}.")
+                limit = f"the {CELL_CHARACTERS:,} characters that a worksheet's cell holds"
+                raise SailError(f"Row {done:,} has a value of more than {limit}: {OTHER_FORMATS}.")
             elif value and value.startswith("<r>"):  # XlsxWriter would take it for its own markup
                 sheet.write_rich_string(done, column, "<", "r", value[2:])
             elif value:
@@ -198,13 +195,9 @@ def terminal(file: IO[bytes]) -> Iterator[WritePosts]:
         columns["text"] = _shown(posts.added.get("sail_text", posts.texts))
         lines = list(zip(*columns.values(), strict=True))
         if not widths:
-            widths.update(
-                {
-                    n: max(11 if n == "label" else 8, len(n), *map(len, c))
-                    for n, c in columns.items()
-                },
-                text=0,
-            )
+            for name, shown_cells in columns.items():
+                widths[name] = max(11 if name == "label" else 8, *map(len, [name, *shown_cells]))
+            widths["text"] = 0
             lines.insert(0, tuple(_shown(pa.array(list(columns)))))
         for cells in lines:
             padded = [cell.ljust(width) for cell, width in zip(cells, widths.values(), strict=True)]

@@ -5,7 +5,6 @@ import os
 import zipfile
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -90,7 +89,7 @@ def read_lexicon(
 
 def read_words(path: str | os.PathLike[str]) -> dict[str, float]:
     """A user's own terms with valences from -4 to 4, from a list or a lexicon of sail's."""
-    cells, where = read_cells(path), str(path)
+    cells, where = read_cells(Source(Path(path))), str(path)
     lexicon = tsv.read_ours(cells, where) if tsv.is_ours(cells) else published.vader(cells, where)
     if lexicon is None:
         return scores_of(cells, where, within=(-MAX_VALENCE, MAX_VALENCE))
@@ -129,30 +128,26 @@ def _nltk_sentiwordnet() -> Path:
 def _read(path: Path, by_tag: bool, encoding: str | None, score_column: str | None) -> Lexicon:
     archived = path.suffix.lower() not in SHEETS and path.is_file() and zipfile.is_zipfile(path)
     if not (archived or path.is_dir() or path.name.lower() in _WORD_LISTS):
-        return _read_table(path, by_tag, encoding, score_column)
+        return _read_table(Source(path), by_tag, encoding, score_column)
     sources = find_sources(path)
     if all(source.location.name.lower() in _WORD_LISTS for source in sources) and not by_tag:
         return _read_word_lists(sources, encoding)
     if len(sources) > 1:
         names = ", ".join(source.location.name for source in sources[:5])
         raise SailError(f"{path} holds several files ({names}): give one of them.")
-    with TemporaryDirectory() as folder:
-        unpacked = Path(folder) / sources[0].location.name
-        with unpacked.open("wb") as file:
-            file.writelines(sources[0].chunks())
-        return _read_table(unpacked, by_tag, encoding, score_column)
+    return _read_table(sources[0], by_tag, encoding, score_column)
 
 
 def _read_table(
-    path: Path, by_tag: bool, encoding: str | None, score_column: str | None
+    source: Source, by_tag: bool, encoding: str | None, score_column: str | None
 ) -> Lexicon:
-    cells, where = read_cells(path, encoding), str(path)
+    cells, where = read_cells(source, encoding), str(source)
     if score_column:
         return from_scores(scores_of(cells, where, score_column=score_column))
     if lexicon := published.sentiwordnet(cells, where, by_tag):
         return lexicon
     if by_tag:
-        raise SailError(f"{path} is not SentiWordNet, the one lexicon that can be read by tag.")
+        raise SailError(f"{where} is not SentiWordNet, the one lexicon that can be read by tag.")
     if tsv.is_ours(cells):
         return tsv.read_ours(cells, where)
     for layout in _LAYOUTS:

@@ -40,7 +40,8 @@ def read_scores(
     within: tuple[float, float] | None = None,
 ) -> dict[str, float]:
     """Each term's score. A table that could be read in two ways is refused."""
-    return scores_of(read_cells(path, encoding), str(path), term_column, score_column, within)
+    table = read_cells(Source(Path(path)), encoding)
+    return scores_of(table, str(path), term_column, score_column, within)
 
 
 def scores_of(
@@ -107,11 +108,11 @@ def _term_and_score_columns(
     return names.index(term), names.index(score)
 
 
-def read_cells(path: str | os.PathLike[str], encoding: str | None = None) -> TermTable:
+def read_cells(source: Source, encoding: str | None = None) -> TermTable:
     """The rows from the first that has a number, without empty ones, totals and ``# comments``."""
     rows = [
         (line, [cell.strip() for cell in row[: width_of(row)]])
-        for line, row in _rows(Source(Path(path)), encoding)
+        for line, row in _rows(source, encoding)
         if width_of(row)
     ]
     rows = [(line, row) for line, row in rows if not _is_comment(row)]
@@ -123,12 +124,12 @@ def read_cells(path: str | os.PathLike[str], encoding: str | None = None) -> Ter
         header = rows[start - 1][1]
     if start and not (header and _is_header(header)):
         # It may be a row with a typing error.
-        note = f"{path}: took line {rows[start - 1][0]} for a heading, as it has no score."
-        ReadLog(str(path)).note(note)
+        note = f"{source}: took line {rows[start - 1][0]} for a heading, as it has no score."
+        ReadLog(str(source)).note(note)
     if start == len(rows):
-        raise SailError(f"{path} has no terms: write one a line, each followed by its score.")
+        raise SailError(f"{source} has no terms: write one a line, each followed by its score.")
     is_ours = "sail lexicon format" in "".join(header or ())  # it must open, whatever its terms
-    rows = without_totals(rows[start:], str(path), ask=not is_ours)
+    rows = without_totals(rows[start:], str(source), ask=not is_ours)
     return TermTable(header, [row for _, row in rows], [line for line, _ in rows])
 
 
