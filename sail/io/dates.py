@@ -25,7 +25,7 @@ _ZONED = (
     rf"(?: ?(?:UTC|GMT)?(?P<zone>{_OFFSET}|{'|'.join(_ZONES)}))?(?P<year> \d{{4}})?$"
 )
 _DAYS = ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d %b %Y", "%d-%b-%Y", "%b %d, %Y", "%a, %d %b %Y")
-_TIMES = ("T%H:%M:%S", " %H:%M:%S", "T%H:%M", " %H:%M", "")
+_TIMES = ("T%H:%M:%S", " %H:%M:%S", "T%H:%M", " %H:%M", "", " %I:%M:%S %p", " %I:%M %p")
 _FORMATS = ["%a %b %d %H:%M:%S %Y", *(day + time for day in _DAYS for time in _TIMES)]
 _EARLIEST, _LATEST = np.array(["1901", "2200"], "M8[s]").astype(np.int64)
 _QUARTER_HOUR = 900  # seconds; clocks change only at these

@@ -24,7 +24,7 @@ _HEX = "[0-9a-fA-F]{4}"
 _CODE_POINT = re.compile(rf"\\u({_HEX})|\\U(000[01]{_HEX})|<U\+(0{{0,4}}1?{_HEX})>")
 # What is left where a spreadsheet has run a text as a formula.
 _FORMULA_ERRORS = ("#NAME?", "#VALUE!", "#REF!", "#ERROR!", "#N/A")
-_BLOCKS = {"p", "br", "li", "blockquote", "div", "pre", "ul", "ol", "h1", "h2", "h3", "h4", "h5"}
+_BLOCKS = set("p br hr li blockquote div pre ul ol h1 h2 h3 h4 h5 h6 td th".split())
 
 
 def repaired(texts: pa.Array) -> pa.Array:

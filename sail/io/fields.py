@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -15,6 +16,7 @@ from sail.io.columns import key, named
 from sail.io.schemas import to_column
 
 _MISSING = pa.array(["", "NA", "NaN", "nan", "None", "null", "NULL"])  # as R and pandas write it
+_OBJECT = r"""^\[?(\{\s*['"]|[A-Z]\w*\(\w+=)"""  # a dict, or a dataclass as Python prints it
 _UNSET = pa.array(["", "false", "0", "0.0", "no", "nan", "na", "none", "null"])
 
 
@@ -45,7 +47,7 @@ class Fields:
             column = self.get(path)
             if column is not None and not pa.types.is_nested(column.type):
                 cells = as_text(column)
-                has_objects = pc.match_substring_regex(cells, r"""^\[?\{\s*['"]""").true_count
+                has_objects = pc.match_substring_regex(cells, _OBJECT).true_count
                 column = to_column(list(map(_parsed, cells.to_pylist()))) if has_objects else None
             self._parsed[path] = column
         return self._parsed[path]
@@ -85,7 +87,7 @@ def first_of(columns: Iterable[pa.Array | None]) -> pa.Array | None:
 
 
 def _parsed(cell: str | None) -> Any:
-    if not cell or cell[0] not in "{[":
+    if not cell or not (cell[0] in "{[" or re.match(_OBJECT, cell)):
         return None
     for parse in (json.loads, lambda text: _literal(ast.parse(text, mode="eval").body)):
         try:
@@ -99,6 +101,8 @@ def _literal(node: ast.expr | None) -> Any:
     """As ``ast.literal_eval``, but what is not plain data, such as a datetime, becomes None."""
     if isinstance(node, ast.Dict):
         return {str(_literal(k)): _literal(v) for k, v in zip(node.keys, node.values, strict=True)}
+    if isinstance(node, ast.Call) and node.keywords and not node.args:
+        return {str(field.arg): _literal(field.value) for field in node.keywords}
     if isinstance(node, ast.List):
         return list(map(_literal, node.elts))
     is_plain = isinstance(node, ast.Constant) and isinstance(node.value, str | int | float)

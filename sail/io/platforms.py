@@ -120,7 +120,8 @@ def notices(fields: Fields, has_text: Bools) -> Bools:
 def retweets(fields: Fields, texts: pa.Array) -> Bools:
     ids = ("referenced_tweets.retweeted.id", "retweeted_status.id", "retweet_id")
     found = fields.filled(*_ORIGINALS, *ids, "is_retweet") | mask(pc.starts_with(texts, "RT @"))
-    found |= fields.matches("#reasonRepost$", "reason.$type")
+    found |= fields.matches("#reasonRepost$", "reason.$type", "reason.py_type")
+    found |= fields.matches("(?i)^(retweet|repost)$", "tweet_type", "post_type")
     references = _retweet_references(fields)
     return found | (references[1] >= 0) if references else found
 

@@ -4,11 +4,13 @@ import zipfile
 
 import openpyxl
 import polars as pl
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from sail._core.errors import SailError
+from sail.io.dates import find_dates
 
 MEANT = "it wasn’t fun 😡"
 BYTES = MEANT.encode()
@@ -100,6 +102,12 @@ def test_any_escapes_give_a_text(save, read, parts):
         ("a.csv", "id,text\n1,#VALUE!\n2,NA\n", ["", "NA"]),
         ("a.json", '{"features": [], "rows": [{"row_idx": 0, "row": {"text": "fine"}}]}', ["fine"]),
         ("a.jsonl", '{"index": {"_id": "1"}}\n{"text": "fine"}\n', ["fine"]),
+        (
+            "a.csv",
+            "text,retweetedTweet\nRT cut,Tweet(rawContent='whole')\nown,\n",
+            ["whole", "own"],
+        ),
+        ("a.csv", "content,spoiler_text\n<h6>so</h6><td>very</td>late,\n", ["so\nvery\nlate"]),
         ("a.csv", "kind,text\ntweet,fine\ntext,late\n", ["fine", "late"]),
         ("a.csv", "id,text\n1,fine\ntext,id\nlate,2\nid,text\n3,ok\n", ["fine", "late", "ok"]),
     ],
@@ -161,6 +169,19 @@ def test_a_reddit_thread_gives_its_replies_and_not_the_ids_of_those_unsent(save,
     thread = listing(comment("fine", listing(comment("late"), unsent)), comment("ok"))
     result = read(save("a.json", [thread]))
     assert (result.texts, result.log.skipped) == (["fine", "late", "ok"], {"not a post": 1})
+
+
+@pytest.mark.parametrize(
+    "mark", [{"Tweet Type": "Retweet"}, {"reason": {"py_type": "app.bsky.feed.defs#reasonRepost"}}]
+)
+def test_a_repost_is_known_by_its_type(save, read, mark):
+    path = save("a.jsonl", [{"text": "passed on", **mark}, {"text": "own"}])
+    assert read(path, drop_retweets=True).texts == ["own"]
+
+
+def test_times_on_a_twelve_hour_clock_are_read():
+    dates = find_dates(pa.table({"date": ["2024-01-02 3:04 PM", "Jan 2, 2024 12:04:05 AM UTC"]}))
+    assert list(map(str, dates)) == ["2024-01-02 15:04:00", "2024-01-02 00:04:05"]
 
 
 def test_a_text_column_that_holds_no_posts_is_refused(save, read):
