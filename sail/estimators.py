@@ -102,6 +102,7 @@ class SailClassifier(ClassifierMixin, _TextEstimator):
         groups: Iterable[object] | None = None,
         spans: Spans = None,
         sample_weight: ArrayLike | None = None,
+        corpora: Iterable[object] | None = None,
     ) -> Self:
         """Train a model.
 
@@ -116,8 +117,14 @@ class SailClassifier(ClassifierMixin, _TextEstimator):
         sample_weight : array-like of shape (n_texts,), optional
             How much each row counts. Only the ratios matter, and a row of weight 0 is left out.
             The paper recipe uses the other weights in its tree, but not to select features.
+        corpora : array-like of shape (n_texts,), optional
+            The corpus that each row comes from, to train for texts of yet another kind. Every
+            corpus then counts equally, and so does every class within it. A feature or a split is
+            kept only if it helps across the corpora, and five or more are held out whole in the
+            inner folds.
         """
-        candidates = candidate_features(X, y, groups, spans, sample_weight, **self.get_params())
+        parameters = self.get_params()
+        candidates = candidate_features(X, y, groups, spans, sample_weight, corpora, **parameters)
         self.model_: Model = train(candidates)
         self.classes_: NDArray[Any] = self.model_.classes_
         self._parts = list(candidates.parts)

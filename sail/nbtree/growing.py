@@ -21,6 +21,7 @@ def grow_forest(
     *,
     class_weight: Floats | None = None,
     sample_weight: Floats | None = None,
+    corpus: Ints | None = None,
     alpha: float = ALPHA,
     max_depth: int | None = None,
     n_estimators: int = 1,
@@ -31,7 +32,7 @@ def grow_forest(
         raise SailError(f"leaves must be 'weighted' or 'plain', not {leaves!r}.")
     if len(X) != len(y):
         raise SailError(f"There are {len(X):,} rows but {len(y):,} labels.")
-    rows = Labels.of(y, sample_weight, class_weight)
+    rows = Labels.of(y, sample_weight, class_weight, corpus)
     counted = np.flatnonzero(rows.weight)
     limit = np.finfo(np.float32).max
     values = np.ascontiguousarray(np.asarray(X)[counted].T.clip(-limit, limit), np.float32)

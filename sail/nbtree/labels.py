@@ -8,6 +8,7 @@ from sail._core.arrays import Floats, Ints
 from sail._core.errors import SailError
 
 MAX_CLASSES = 255  # a class fits in a byte, as a bin does
+STANDARD_ERRORS = 2.0  # a fall in loss is believed when it is this many above zero
 _MAX_REPEATS = 1 << 22
 
 
@@ -15,10 +16,15 @@ class Labels(NamedTuple):
     y: Ints  # class numbers, from 0
     weight: Floats  # a row of weight 2 counts as two rows
     class_weight: Floats  # changes the priors and the cost of a mistake, not the amount of data
+    corpus: Ints | None = None  # each row's corpus, from 0, where there are several
 
     @classmethod
     def of(
-        cls, y: Ints, sample_weight: Floats | None = None, class_weight: Floats | None = None
+        cls,
+        y: Ints,
+        sample_weight: Floats | None = None,
+        class_weight: Floats | None = None,
+        corpus: Ints | None = None,
     ) -> "Labels":
         y = np.array(y, np.int64)
         weight = np.ones(len(y)) if sample_weight is None else np.array(sample_weight, float)
@@ -29,7 +35,7 @@ class Labels(NamedTuple):
             raise SailError("Sample and class weights must be finite and not negative.")
         if not weight @ factor[y]:
             raise SailError("Every row has a weight of zero: give some a positive weight.")
-        return cls(y, weight, factor * (weight.sum() / (weight @ factor[y])))
+        return cls(y, weight, factor * (weight.sum() / (weight @ factor[y])), corpus)
 
     @property
     def n_classes(self) -> int:
@@ -51,4 +57,19 @@ class Labels(NamedTuple):
         return np.maximum(1, np.rint(self.weight / scale)).astype(np.int64)
 
     def take(self, rows: Ints) -> "Labels":
-        return Labels(self.y[rows], self.weight[rows], self.class_weight)
+        corpus = None if self.corpus is None else self.corpus[rows]
+        return Labels(self.y[rows], self.weight[rows], self.class_weight, corpus)
+
+    def lower_bound(self, falls: Floats) -> float:
+        """Return the total of the rows' falls in loss, less ``STANDARD_ERRORS`` standard errors.
+
+        Several corpora each count as one observation, so a fall that only some share is doubted.
+        """
+        falls = falls * self.class_weight[self.y]
+        deviations = falls - np.average(falls, weights=self.weight)
+        variance = self.weight @ deviations**2
+        if self.corpus is not None:
+            of_corpora = np.bincount(self.corpus, self.weight * deviations)
+            n = len(of_corpora)
+            variance = max(variance, of_corpora @ of_corpora * n / max(n - 1, 1))
+        return float(self.weight @ falls - STANDARD_ERRORS * np.sqrt(variance))

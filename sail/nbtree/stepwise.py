@@ -29,6 +29,7 @@ def select_weighted(
     start: Sequence[int] = (),
     class_weight: Floats | None = None,
     sample_weight: Floats | None = None,
+    corpus: Ints | None = None,
     min_gain: float | None = None,
     cost: Callable[[list[int]], Floats] | None = None,
     cost_penalty: float = 1e-5,
@@ -38,9 +39,11 @@ def select_weighted(
     The columns in ``start`` always come first. Any other must raise the log-likelihood by
     ``min_gain`` nats; by default ln(candidates), about the most that one of them gains by luck.
     ``cost(chosen)`` gives what each candidate would add to the run time, and each unit of that
-    raises the gain that is needed by ``cost_penalty`` nats a row.
+    raises the gain that is needed by ``cost_penalty`` nats a row. Where ``corpus`` numbers the
+    corpus of each row, the gain must also hold across the corpora.
     """
-    cells, rows = np.require(cells, np.uint8, ["C", "W"]), Labels.of(y, sample_weight, class_weight)
+    cells = np.require(cells, np.uint8, ["C", "W"])
+    rows = Labels.of(y, sample_weight, class_weight, corpus)
     if cells.shape[1] != len(y) or cells.max(initial=0) >= N_CELLS:
         raise ValueError("Expected the fine bins of the labelled rows, as columns x rows.")
     if not len(cells):
@@ -63,8 +66,8 @@ def select_weighted(
         ]
         shortlist = screened[: _SHORTLIST * (3 if full_pass else 1)]
         gains = selection.test(shortlist) - costs[shortlist]
-        if gains.max() > threshold:
-            selection.add(int(shortlist[gains.argmax()]))
+        ranked = shortlist[np.argsort(-gains, kind="stable")][: (gains > threshold).sum()]
+        if any(selection.try_to_add(column, costs[column]) for column in ranked.tolist()):
             screened = np.setdiff1d(
                 screened, [selection.chosen[-1], *shortlist[gains <= threshold / 2]]
             )
@@ -97,12 +100,18 @@ class _Selection:
         sizes = counts @ self.rows.class_weight
         return *tables, optimism, np.einsum("fc,fck->fk", sizes, tables.full**2)
 
-    def add(self, column: int) -> None:
-        self.chosen.append(column)
+    def try_to_add(self, column: int, cost: float) -> bool:
+        """Add a column, unless it is not worth its cost across several corpora."""
         added = self.likelihoods.held_out(self.cells, np.array([column]), self.rows.y)
-        self.design = np.concatenate([self.design, added], axis=1)
+        design = np.concatenate([self.design, added], axis=1)
         start = np.pad(self.fit.weights, [(0, 0), (0, 1)])
-        self.fit = fit_weights(self.design, self.rows, _CHOSEN_ALPHA, start, within=30.0)
+        fit = fit_weights(design, self.rows, _CHOSEN_ALPHA, start, within=30.0)
+        falls = self.fit.losses - fit.losses
+        if self.rows.corpus is not None and self.rows.lower_bound(falls) <= cost:
+            return False
+        self.chosen.append(column)
+        self.design, self.fit = design, fit
+        return True
 
     def screen(self, columns: Ints) -> Floats:
         """Estimate the gains in one pass, as if no column overlapped with those chosen."""

@@ -15,7 +15,6 @@ MIN_CHILD_ROWS = 50
 MIN_CHILD_SHARE = 0.05
 STIFFNESS = 0.01  # the penalty on bends in a table, for each training row
 SPLITS_TRIED = 3
-STANDARD_ERRORS = 2.0  # a split must lower the held-out loss by this many
 MIN_LOSS_FALL = 0.004  # a split must lower the held-out loss by this share
 
 _WEIGHT_STEPS = 4096  # coarser than rounding errors, which depend on the order of the rows
@@ -74,7 +73,7 @@ class Grower:
             falls = model.losses.copy()
             falls[~above] -= low.losses
             falls[above] -= high.losses
-            fall = _lower_bound(falls, rows)
+            fall = rows.lower_bound(falls)
             if fall > most and rows.importance @ (falls - MIN_LOSS_FALL * model.losses) > 0:
                 best, most = (feature, cell, low, high), fall
         if best is None:
@@ -85,13 +84,6 @@ class Grower:
         missing_above = bool(binned[feature].all() and high.leaf.rows > low.leaf.rows)
         below, over = self._split(low, depth - 1), self._split(high, depth - 1)
         return Split(feature, threshold, missing_above, below, over)
-
-
-def _lower_bound(falls: Floats, rows: Labels) -> float:
-    """Return the total fall in loss, less ``STANDARD_ERRORS`` standard errors."""
-    falls = falls * rows.class_weight[rows.y]
-    spread = rows.weight @ (falls - np.average(falls, weights=rows.weight)) ** 2
-    return float(rows.weight @ falls - STANDARD_ERRORS * np.sqrt(spread))
 
 
 def _promising_splits(binned: Bytes, rows: Labels, residuals: Floats) -> list[tuple[int, int]]:

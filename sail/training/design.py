@@ -27,6 +27,10 @@ class Design(NamedTuple):
     scale: Floats  # what each column but the last was multiplied by
     centre: Floats  # what was subtracted from the channels and totals
 
+    def without_ngrams(self) -> "Design":
+        columns = self.columns._replace(counts=self.columns.counts[:, :0])
+        return Design(columns, self.keys[:0], self.scale[len(self.keys) :], self.centre)
+
 
 def design_of(scorer: TokenScorer, examples: TrainingSet, max_ngrams: int) -> Design:
     context = scorer.scorers.get("context")

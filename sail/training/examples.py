@@ -15,6 +15,7 @@ from sail.training.folds import deal, units
 N_FOLDS = 5
 MANY_ROWS = 100_000  # from this size on, fewer folds are enough
 FOLDS_OF_MANY = 3
+FULL_CLASS_ROWS = 100  # a class with fewer rows in a corpus counts for less than the others
 MIN_ROWS = 6
 MAX_CLASSES = 50
 
@@ -26,6 +27,7 @@ class TrainingSet(NamedTuple):
     y: Ints  # each row's place in ``classes``
     fold: Ints
     sample_weight: Floats  # positive, with a mean of 1
+    corpus: Ints | None = None  # each row's corpus, from 0, where there are several
 
     @classmethod
     def of(
@@ -37,22 +39,30 @@ class TrainingSet(NamedTuple):
         spans: Spans = None,
         sample_weight: ArrayLike | None = None,
         seed: int = 0,
+        corpora: Iterable[object] | None = None,
     ) -> "TrainingSet":
         batch = as_batch(texts)
         given = _checked_labels(labels, batch.n_texts)
         offsets = checked_spans(batch, spans, task)
         weight = _checked_weights(sample_weight, batch.n_texts)
         unit = units(batch, groups)
+        corpus = _numbered_corpora(corpora, batch.n_texts)
         if not weight.all():
             rows = np.flatnonzero(weight)
             batch, given, weight = batch.take(rows), given[rows], weight[rows]
             offsets = None if offsets is None else offsets[rows]
             unit = np.unique(unit[rows], return_inverse=True)[1]
+            corpus = None if corpus is None else _numbered_corpora(corpus[rows], len(rows))
         classes, y = _numbered(given)
-        fold = deal(unit, y, N_FOLDS if len(y) < MANY_ROWS else FOLDS_OF_MANY, seed)
+        n_folds = N_FOLDS if len(y) < MANY_ROWS else FOLDS_OF_MANY
+        fold = deal(unit, y, n_folds, seed)
+        if corpus is not None:
+            weight = _balanced_by_corpus(weight, y, corpus)
+            if corpus.max() + 1 >= n_folds:
+                fold = deal(corpus, np.zeros_like(y), n_folds, seed)
         if not fold.any():
             raise SailError("The texts are all the same, or all in one group: training needs two.")
-        return cls(batch, offsets, classes, y, fold, weight / weight.mean())
+        return cls(batch, offsets, classes, y, fold, weight / weight.mean(), corpus)
 
     @classmethod
     def unlabelled(cls, texts: Texts) -> "TrainingSet":
@@ -72,7 +82,28 @@ class TrainingSet(NamedTuple):
             y=self.y[rows],
             fold=self.fold[rows],
             sample_weight=self.sample_weight[rows],
+            corpus=None if self.corpus is None else self.corpus[rows],
         )
+
+
+def _numbered_corpora(corpora: Iterable[object] | None, n_texts: int) -> Ints | None:
+    """Number each row's corpus from 0, or return None unless there are several."""
+    if corpora is None:
+        return None
+    names, corpus = np.unique([str(name) for name in corpora], return_inverse=True)
+    if len(corpus) != n_texts:
+        raise SailError(f"There are {n_texts:,} texts, but corpora has {len(corpus):,} names.")
+    return corpus if len(names) > 1 else None
+
+
+def _balanced_by_corpus(weight: Floats, y: Ints, corpus: Ints) -> Floats:
+    """Give each corpus, and each class within it, the same weight.
+
+    A corpus's style then says nothing of the class. A class with few rows in a corpus gets less.
+    """
+    cell = corpus * (y.max() + 1) + y
+    totals, sizes = np.bincount(cell, weight)[cell], np.bincount(cell)[cell]
+    return weight / totals * np.minimum(sizes / FULL_CLASS_ROWS, 1)
 
 
 def _checked_weights(sample_weight: ArrayLike | None, n_texts: int) -> Floats:

@@ -18,6 +18,7 @@ from sail.scorers.network import ContextLexicon
 from sail.scorers.ngrams import MAX_WEIGHT, NgramScorer
 from sail.scorers.tokens import TokenScorer
 from sail.text.tokens import Tokens
+from sail.training.costs import NGRAMS_NS
 from sail.training.design import Design, design_of
 from sail.training.examples import TrainingSet
 from sail.training.recipe import Settings
@@ -32,12 +33,19 @@ class LearnedLexicon(NamedTuple):
     ratings: tuple[Rating, ...]
 
 
+class _Trial(NamedTuple):
+    loss: float  # on the held-out folds, with the price of the design's run time
+    design: Design
+    C: float
+    fits: list[Floats]  # the coefficients without each of those folds
+
+
 def learn_lexicon(scorer: TokenScorer, examples: TrainingSet, settings: Settings) -> LearnedLexicon:
     recipe, classes = settings.recipe, examples.classes.tolist()
     rated_classes = classes[1:] if len(classes) == 2 else classes
     ratings = tuple(Rating(recipe.learned_name, f"evidence for {name}") for name in rated_classes)
     design = design_of(scorer, examples, recipe.max_ngrams)
-    final, of_folds = _cross_fit(design, examples, settings, len(ratings))
+    design, final, of_folds = _cross_fit(design, examples, settings, len(ratings))
 
     def intercept(coefficients: Floats) -> Floats:
         return coefficients[-1] - design.centre @ coefficients[len(design.keys) : -1]
@@ -53,32 +61,47 @@ def learn_lexicon(scorer: TokenScorer, examples: TrainingSet, settings: Settings
 
 def _cross_fit(
     design: Design, examples: TrainingSet, settings: Settings, n_outputs: int
-) -> tuple[Floats, list[Floats]]:
-    """Choose ``C``. Return the coefficients for all the rows, and those without each fold."""
+) -> tuple[Design, Floats, list[Floats]]:
+    """Choose ``C``, and whether the n-grams are worth their time.
+
+    Return the chosen design, its coefficients for all the rows, and those without each fold.
+    """
     y, sizes = examples.y, examples.class_sizes
     weights = examples.sample_weight * (sizes.sum() / (len(sizes) * sizes))[y]  # balanced
     folds = [examples.fold == fold for fold in range(examples.fold.max() + 1)]
     n_tried = 1 + int(np.searchsorted(np.cumsum([fold.sum() for fold in folds]), ROWS_TO_CHOOSE_ON))
-    zeros = np.zeros((sum(block.shape[1] for block in design.columns), n_outputs))
+    if examples.corpus is not None:
+        n_tried = len(folds)
 
-    def fit_without(held_out: list[Bools], C: float, starts: list[Floats]) -> list[Floats]:
+    def fit_without(
+        design: Design, held_out: list[Bools], C: float, starts: list[Floats]
+    ) -> list[Floats]:
+        zeros = np.zeros((sum(block.shape[1] for block in design.columns), n_outputs))
         return Parallel(settings.n_jobs, prefer="threads")(
             delayed(regress)(design.columns, y, weights * ~fold, C, start)
-            for fold, start in zip(held_out, starts, strict=False)
+            for fold, start in zip(held_out, starts or [zeros] * len(held_out), strict=True)
         )
 
-    best_loss, best_C, fits = np.inf, settings.recipe.Cs[0], [zeros] * n_tried
-    for C in settings.recipe.Cs:
-        tried = fit_without(folds[:n_tried], C, fits)
-        loss = sum(
-            (weights * fold) @ design.columns.losses(y, coefficients)[0]
-            for fold, coefficients in zip(folds, tried, strict=False)
-        )
-        if loss >= best_loss:
-            break
-        best_loss, best_C, fits = loss, C, tried
-    fits += fit_without(folds[n_tried:], best_C, [zeros] * len(folds))
-    return regress(design.columns, y, weights, best_C, np.mean(fits, axis=0)), fits
+    def search(design: Design, price: float) -> _Trial:
+        best = _Trial(np.inf, design, 0.0, [])
+        for C in settings.recipe.Cs:
+            fits = fit_without(design, folds[:n_tried], C, best.fits)
+            loss = sum(
+                (weights * fold) @ (design.columns.losses(y, coefficients)[0] + price)
+                for fold, coefficients in zip(folds, fits, strict=False)
+            )
+            if loss >= best.loss:
+                break
+            best = _Trial(loss, design, C, fits)
+        return best
+
+    trials = [search(design, NGRAMS_NS * settings.recipe.time_penalty)]
+    if examples.corpus is not None and len(design.centre):
+        # Words that tell the classes in some corpora often mislead in another.
+        trials.append(search(design.without_ngrams(), 0.0))
+    _, design, C, fits = min(trials, key=lambda trial: trial.loss)
+    fits += fit_without(design, folds[n_tried:], C, [])
+    return design, regress(design.columns, y, weights, C, np.mean(fits, axis=0)), fits
 
 
 def _with_lexicon(

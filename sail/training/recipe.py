@@ -29,7 +29,7 @@ class Recipe:
     time_penalty: float = 2e-6  # the log-loss that a feature must save per nanosecond it takes
     learned_name: str = "learned"  # the name of the lexicon that is learned from the labels
     # Inverse regularisation strengths for the learned lexicon, tried in order while they help.
-    Cs: tuple[float, ...] = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
+    Cs: tuple[float, ...] = (0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
     max_ngrams: int = 250_000  # about as many as 100,000 tweets have
     min_abs_weight: float = 0.002  # n-grams with smaller weights would only crowd the cache
     blend: bool = True  # whether to build on the bundled model, where the classes are its own

@@ -35,12 +35,13 @@ def candidate_features(
     groups: Iterable[object] | None = None,
     spans: Spans = None,
     sample_weight: ArrayLike | None = None,
+    corpora: Iterable[object] | None = None,
     **parameters: Any,
 ) -> CandidateFeatures:
     """Check the input and list the candidates. ``parameters`` are those of ``SailClassifier``."""
     settings = Settings.of(**parameters)
     examples = TrainingSet.of(
-        texts, labels, settings.task, groups, spans, sample_weight, settings.seed
+        texts, labels, settings.task, groups, spans, sample_weight, settings.seed, corpora
     )
     class_weights(examples, settings)  # This reports a mistake in them before the slow work.
     return CandidateFeatures(examples, settings)
@@ -60,6 +61,7 @@ def train(candidates: CandidateFeatures, without: Iterable[str] = ()) -> Model:
         "plain" if settings.recipe.published else "weighted",
         class_weight=class_weight,
         sample_weight=examples.sample_weight,
+        corpus=examples.corpus,
         seed=settings.seed,
     )
     priors = examples.class_sizes * class_weight / (examples.class_sizes @ class_weight)
@@ -96,13 +98,15 @@ def select_features(candidates: CandidateFeatures, allowed: Ints, class_weight: 
     if recipe.published:
         chosen = forward_cfs(bins[offered], merits[offered], limit=recipe.max_features)
     else:
+        sample = candidates.examples.take(candidates.sample)
         chosen = select_weighted(
             bins[offered],
-            candidates.examples.y[candidates.sample],
+            sample.y,
             recipe.max_features,
             start=np.searchsorted(offered, always).tolist(),
             class_weight=class_weight,
-            sample_weight=candidates.examples.sample_weight[candidates.sample],
+            sample_weight=sample.sample_weight,
+            corpus=sample.corpus,
             cost=feature_costs([candidates.statistics[n] for n in offered], candidates.scorer),
             cost_penalty=recipe.time_penalty,
         )
