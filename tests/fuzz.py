@@ -16,7 +16,22 @@ from sail.text.batch import Batch
 PIECES = [
     *"#@$&;:()._-'*/\\?!<3 \n\0xXaA1é😀🏽🇳\u200d\ufe0f\u20e3\u0301\u2066ツ",
     *["&amp", "&#", "&#x", "&#99999;", "http://", "www.", ".com", "#rainydayagain", "sooooo"],
-    *["not ", "can't wait", "fed up", "give", "zorbly", "big deal", "but", "a" * 70, "1" * 70],
+    *[
+        "not ",
+        "can't wait",
+        "fed up",
+        "give",
+        "North Korea ",
+        "tone deaf",
+        "she ",
+        "#Trump",
+        "Hope",
+        "zorbly",
+        "big deal",
+        "but",
+        "a" * 70,
+        "1" * 70,
+    ],
 ]
 rng = random.Random(0)
 

@@ -20,7 +20,9 @@ from numpy.typing import DTypeLike, NDArray
 from sail._core.atomic import replacing
 from sail._core.errors import SailError
 
-FORMAT_VERSION = 2  # 1 has the same layout, but its readers would pass over the weights of shapes
+# Each version only adds parts, which a reader of the one before would pass over in silence:
+# 2 added the weights of shapes, and 3 the masked names and the stand-ins for users' words.
+FORMAT_VERSION = 3
 MAX_BYTES = 2 << 30
 MAX_JSON_BYTES = 64 << 20
 _DOCUMENT = "sail.json"

@@ -66,6 +66,11 @@ def read_predictions(
     else:
         labels = class_names(columns[column], task, label_map, str(path))
     labels = [labels[row] for row in _rows(path, table, ids)]
+    if "" in labels:
+        raise SailError(
+            f"{path} has no label in the column {column} for text {labels.index('') + 1:,} of "
+            "those to score: give each one a label."
+        )
     if strange := sorted(set(labels) - set(known.values())):
         raise SailError(
             f"{path} predicts {strange[0][:40]!r} in the column {column}, which is none of "

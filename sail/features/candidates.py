@@ -91,12 +91,16 @@ def _character_features(scorer: characters.CharacterScorer, span: Span) -> Itera
         yield Feature(family, uses, uses)
 
 
-def _strength_features(span: Span) -> Iterator[Feature]:
+def strength_scores(span: Span) -> list[Feature]:
+    """Return SentiStrength's positive score and its negative score."""
     positive = Measure(strength.POSITIVE, Statistic.MAXIMUM, span=span)
     negative = Measure(strength.NEGATIVE, Statistic.MINIMUM, span=span)
-    yield Feature(strength.NAME, positive, positive)
-    yield Feature(strength.NAME, negative, negative)
-    yield Feature(strength.NAME, positive, negative, Form.TOTAL)
+    return [Feature(strength.NAME, measure, measure) for measure in (positive, negative)]
+
+
+def _strength_features(span: Span) -> list[Feature]:
+    positive, negative = strength_scores(span)
+    return [positive, negative, Feature(strength.NAME, positive.a, negative.a, Form.TOTAL)]
 
 
 def _contrast_features(rating: Rating, cuts: Sequence[Span]) -> Iterator[Feature]:

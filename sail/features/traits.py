@@ -8,10 +8,15 @@ import numpy as np
 from sail._core.arrays import Bools, Floats, Ints
 from sail.features.feature import Feature, Measure, Span, Statistic
 from sail.features.statistics import StatisticsPlan
+from sail.scorers.base import Rating
+from sail.scorers.strength import NAME, NEGATIVE, POSITIVE
 from sail.scorers.tokens import RatingRows, ScoredTokens
 from sail.text.tokens import Flag, Kind, Tokens
 
-MIN_CONTRAST = 1.0  # each side of a turn must have this much total valence, with opposite signs
+# Each side of a turn must have this much total valence, or net strength, with opposite signs.
+MIN_CONTRAST = 1.0
+MIN_STRENGTH_CONTRAST = 0.5
+_NET_STRENGTH = Rating(NAME, "net strength")
 
 
 class Turns(NamedTuple):
@@ -27,10 +32,20 @@ def _sides_of_turn(rows: RatingRows) -> StatisticsPlan:
     return StatisticsPlan([Feature("lexica", side, side) for side in sides], rows)
 
 
+def _as_net_strength(scored: ScoredTokens) -> ScoredTokens:
+    """SentiStrength shows both sides of a turn, where the network mutes the side that loses."""
+    rows = [scored.rows.ratings.index(rating) for rating in (POSITIVE, NEGATIVE)]
+    net = scored.values[rows].sum(axis=0, keepdims=True)
+    return scored._replace(values=net, rows=RatingRows((_NET_STRENGTH,), _NET_STRENGTH))
+
+
 def turns(scored: ScoredTokens) -> Turns:
     """Find the texts that turn from positive to negative, or the other way."""
+    least = MIN_CONTRAST
+    if {POSITIVE, NEGATIVE} <= set(scored.rows.ratings):
+        scored, least = _as_net_strength(scored), MIN_STRENGTH_CONTRAST
     valence, _, bounds = _sides_of_turn(scored.rows).measure(scored)
-    found = np.abs(valence).min(axis=1) >= MIN_CONTRAST
+    found = np.abs(valence).min(axis=1) >= least
     return Turns(found, bounds[:, Span.AFTER_TURN.value, 0], valence)
 
 

@@ -28,13 +28,28 @@ from sail.text.preprocess import negate, term_keys
 from sail.text.tokenizer import scan
 from sail.text.tokens import LINK_FORM, MENTION_FORM, Flag, Kind, Tokens
 
-STAND_INS = ("terrible", "bad", "dull", "messy", "unit", "handy", "decent", "good", "exquisite")
+# One word for each valence from -4 to 4, in the order in which the taught lexicon rates them.
+STAND_INS = ("horrendous", "bad", "dull", "messy", "item", "adequate", "decent", "good", "superb")
+# A model keeps its own stand-ins. Those of formats 1 and 2, which do not list them, had these.
+FORMAT_2_STAND_INS = (
+    "terrible",
+    "bad",
+    "dull",
+    "messy",
+    "unit",
+    "handy",
+    "decent",
+    "good",
+    "exquisite",
+)
 MAX_VALENCE = len(STAND_INS) // 2
 MAX_WORDS = 12
 
 
 class Overrides:
-    def __init__(self, words: Mapping[str, float], language: Language) -> None:
+    def __init__(
+        self, words: Mapping[str, float], language: Language, stand_ins: tuple[str, ...]
+    ) -> None:
         self.words = {term: _checked(term, valence) for term, valence in words.items()}
         # The hashtag of a term has no say beside the term, unless it is listed too.
         entries = {f"#{term.replace(' ', '')}": 0.0 for term in words if term[0].isalpha()}
@@ -47,7 +62,7 @@ class Overrides:
         self._index = build_index(fold_keys(keys, first))
         valences = np.array(list(entries.values()))
         levels = np.sign(valences) * np.maximum(1, np.floor(np.abs(valences) + 0.5))
-        self._keys = term_keys(STAND_INS, language)[levels.astype(int) + MAX_VALENCE]
+        self._keys = term_keys(stand_ins, language)[levels.astype(int) + MAX_VALENCE]
         self._rows = rows_of(language.vocabulary.rows, self._keys)
 
     def apply(self, tokens: Tokens) -> Tokens:

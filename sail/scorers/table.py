@@ -203,7 +203,8 @@ def _rate(
         unigrams, subwords = values[rows[r]], columns[r, Condition.SUBWORD.value]
         for i in range(len(items)):
             unigrams[i] = _listed(items[i], found[0, i], table, columns[r])
-            if subwords != MISSING and np.isnan(unigrams[i]) and items[i].kind == Kind.WORD:
+            is_spelled = items[i].kind == Kind.WORD and not items[i].flags & Flag.NAME
+            if subwords != MISSING and np.isnan(unigrams[i]) and is_spelled:
                 unigrams[i] = _from_subwords(items[i], chars, index, table, subwords)
         if len(rows) > len(columns):  # the rows of the bigram ratings follow
             bigrams = values[rows[len(columns) + r]]

@@ -1,4 +1,4 @@
-"""From texts to scored tokens: preprocessing, the user's own words, then each scorer in turn."""
+"""From texts to scored tokens: preprocessing, the user's words, masking names, then the scorers."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -13,12 +13,13 @@ from sail.scorers.base import Rating, Scorer
 from sail.scorers.characters import CharacterScorer
 from sail.scorers.network import ContextLexicon
 from sail.scorers.ngrams import NgramScorer
-from sail.scorers.overrides import Overrides, for_any_name
+from sail.scorers.overrides import FORMAT_2_STAND_INS, STAND_INS, Overrides, for_any_name
 from sail.scorers.strength import StrengthScorer
 from sail.scorers.table import TableScorer
 from sail.text.batch import Batch
 from sail.text.language import Language
 from sail.text.marked import segments
+from sail.text.masking import Names
 from sail.text.preprocess import negate, preprocess
 from sail.text.tokens import Tokens
 
@@ -56,6 +57,8 @@ class TokenScorer:
     valence: Rating
     tags: bool = True
     overrides: Overrides | None = None
+    names: Names | None = None
+    stand_ins: tuple[str, ...] = STAND_INS
 
     @cached_property
     def rows(self) -> RatingRows:
@@ -80,8 +83,10 @@ class TokenScorer:
 
     def tokens(self, chunk: Batch) -> Tokens:
         if self.overrides is None:
-            return preprocess(chunk, self.language, self.tags)
-        return self.overrides.apply(preprocess(chunk, self.overrides.language, self.tags))
+            tokens = preprocess(chunk, self.language, self.tags)
+        else:
+            tokens = self.overrides.apply(preprocess(chunk, self.overrides.language, self.tags))
+        return self.names.mask(tokens) if self.names else tokens
 
     def score(self, chunk: Batch, spans: Ints | None = None) -> ScoredTokens:
         """Score one chunk. A marked phrase and each of its sides count as separate texts."""
@@ -121,7 +126,7 @@ class TokenScorer:
         if not words:
             return self
         earlier = self.overrides.words if self.overrides else {}
-        return replace(self, overrides=Overrides(earlier | words, self.language))
+        return replace(self, overrides=Overrides(earlier | words, self.language, self.stand_ins))
 
     def pack(self) -> Packed:
         return {
@@ -131,6 +136,8 @@ class TokenScorer:
             "tags": self.tags,
             "words": list(self.overrides.words.items()) if self.overrides else [],
             "exact names": True,
+            "stand-ins": list(self.stand_ins),
+            "masked names": self.names and self.names.pack(),
         }
 
     @classmethod
@@ -140,6 +147,13 @@ class TokenScorer:
         whole = cls(Language.unpack(packed["language"]), scorers, valence, bool(packed["tags"]))
         if valence not in whole.ratings:
             raise ValueError("the valence is missing")
+        whole = replace(
+            whole, stand_ins=tuple(map(str, packed.get("stand-ins", FORMAT_2_STAND_INS)))
+        )
+        if len(whole.stand_ins) != len(STAND_INS):
+            raise ValueError("the stand-ins are wrong")
+        if packed.get("masked names"):  # Formats 1 and 2 have none.
+            whole = replace(whole, names=Names.unpack(packed["masked names"]))
         words = dict(packed["words"])
         if not packed.get("exact names"):
             words = {for_any_name(term): valence for term, valence in words.items()}

@@ -106,8 +106,8 @@ def _is_repeat(words: Records, i: int) -> bool:
 
 @step
 def _is_prose(token: Record) -> bool:
-    """Hashtags are left out, since people use English ones in every language."""
-    return (token.kind == Kind.WORD) & (token.flags & Flag.FROM_HASHTAG == 0)
+    """Hashtags and masked names are left out, since people use English ones in every language."""
+    return (token.kind == Kind.WORD) & (token.flags & (Flag.FROM_HASHTAG | Flag.NAME) == 0)
 
 
 @step

@@ -37,6 +37,7 @@ class Flag(IntEnum):
     NEGATED = 1 << 7
     FROM_HASHTAG = 1 << 8
     IN_PHRASE = 1 << 9  # part of a multi-word expression
+    NAME = 1 << 10  # It is the placeholder for a name or a group of people.
 
 
 TOKEN = np.dtype(

@@ -8,7 +8,7 @@ from joblib import Parallel, delayed
 
 from sail._core.arrays import Bytes, Floats, Ints
 from sail._core.errors import SailError
-from sail.features.candidates import candidates
+from sail.features.candidates import candidates, strength_scores
 from sail.features.feature import Feature, Measure, Span, Statistic
 from sail.features.feature_set import FeatureSet
 from sail.features.similarity import screening
@@ -18,7 +18,7 @@ from sail.scorers.tokens import ScoredTokens
 from sail.training.examples import TrainingSet
 from sail.training.learned import LearnedLexicon, learn_lexicon
 from sail.training.recipe import Settings
-from sail.training.scorers import initial_scorer, model_to_build_on, recipe_lexica
+from sail.training.scorers import MASKING, initial_scorer, model_to_build_on, recipe_lexica
 
 MAX_BINNED_BYTES = 700_000_000  # selection looks at as many rows as fit in this
 MAX_SAMPLE = 50_000
@@ -59,7 +59,7 @@ class CandidateFeatures:
 
     def allowed(self, without: frozenset[str]) -> Ints:
         """Return the numbers of the candidates that belong to none of these parts."""
-        never_built = self.settings.without & {TAUGHT, self.settings.recipe.learned_name}
+        never_built = self.settings.without & {TAUGHT, MASKING, self.settings.recipe.learned_name}
         if self.similarity is None:
             never_built |= {"similarity"}
         if unknown := without - never_built - set(self.parts):
@@ -72,10 +72,13 @@ class CandidateFeatures:
         return np.flatnonzero(allowed)
 
     def always_selected(self) -> list[int]:
-        """Return the totals of the learned lexicon, which are worth having however few the rows."""
+        """Return the learned lexicon's totals and, by default, SentiStrength's two scores."""
         span = Span.TARGET if self.settings.task == "phrase" else Span.WHOLE
         totals = [Measure(rating, Statistic.SUM, span=span) for rating in self._learned_ratings]
-        return [self.statistics.index(Feature("lexica", total, total)) for total in totals]
+        features = [Feature("lexica", total, total) for total in totals]
+        if "strength" in self.scorer.scorers:
+            features += strength_scores(span)
+        return [self.statistics.index(feature) for feature in features]
 
     @cached_property
     def sample(self) -> Ints:

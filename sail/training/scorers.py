@@ -18,6 +18,7 @@ from sail.scorers.table import TableScorer
 from sail.scorers.tokens import TokenScorer
 from sail.strength.model import StrengthModel
 from sail.text.language import english
+from sail.text.masking import bundled_names
 from sail.text.tokenizer import scan
 from sail.training.examples import TrainingSet
 from sail.training.recipe import Settings
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 # If the bundled model was trained on a larger share of the texts, it would look better than it is.
 MAX_SEEN_SHARE = 0.02
+MASKING = "masking"  # Leaving this part out lets a model learn from names and groups.
 
 _bundled_model = cache(load)
 
@@ -79,12 +81,14 @@ def initial_scorer(
     if not settings.recipe.published:
         scorers["strength"] = StrengthScorer(StrengthModel.bundled())
     valence = VALENCE if "context" in scorers else scorers["table"].ratings[0]
-    return TokenScorer(english(), scorers, valence).with_words(dict(settings.words))
+    masks = not settings.recipe.published and MASKING not in settings.without
+    scorer = TokenScorer(english(), scorers, valence, names=bundled_names() if masks else None)
+    return scorer.with_words(dict(settings.words))
 
 
 def _named_apart(lexica: list[Lexicon], settings: Settings) -> list[Lexicon]:
     """Number any lexicon whose name is taken, because features are known by that name."""
-    taken = {TAUGHT, settings.recipe.learned_name, "SemEval", "characters", "SentiStrength"}
+    taken = {TAUGHT, settings.recipe.learned_name, "bundled", "characters", "SentiStrength"}
     named = []
     for lexicon in lexica:
         if not lexicon.terms:

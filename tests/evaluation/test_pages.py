@@ -77,8 +77,8 @@ def test_a_classified_file_is_summed_up(sail, visit):
     assert page.get_by_text("1 without a date").is_visible()
     negative, _, positive = page.locator(".card:has(.terms), .card:has(.note)").all_inner_texts()
     assert "horrible" in negative
-    assert "#worstcommute" in negative
-    assert "lovely" in positive
+    assert "waste of money" in negative
+    assert "impressed" in positive
     assert page.locator("img, #mine").count() == 0
 
 

@@ -32,6 +32,11 @@ def test_predictions_are_read_as_people_save_them(tmp_path, name, content):
     assert read(tmp_path, name, content) == EXPECTED
 
 
+def test_a_row_without_a_label_is_named(tmp_path):
+    with pytest.raises(SailError, match=r"no label .* for text 2 "):
+        read(tmp_path, "gap.csv", "id,label\n30,positive\n10,\n20,neutral\n")
+
+
 def test_a_label_map_reads_codes_and_leaves_names_alone(tmp_path):
     options = {"label_map": "2=positive,0=negative,*=neutral"}
     assert read(tmp_path, "codes.txt", "2\n0\n1\n", **options) == EXPECTED

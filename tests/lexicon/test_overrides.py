@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -35,6 +37,13 @@ def test_a_higher_valence_reads_as_more_positive(model):
     texts = ["zorbly", "that was zorbly", "what a zorbly idea", "the service is zorbly today"]
     odds = [model.with_words({"zorbly": v}).decision_function(texts) for v in range(-4, 5)]
     assert (np.diff([np.mean(o[:, 2] - o[:, 0]) for o in odds]) > 0).all()
+
+
+def test_a_model_of_format_2_keeps_its_stand_ins():
+    released = sail.load(Path(__file__).parent.parent / "released/format-2.sail")
+    overridden = released.with_words({"zorbly": 0}).predict_proba(["a zorbly"])
+    np.testing.assert_allclose(overridden, released.predict_proba(["a unit"]), atol=1e-6)
+    assert released.scorer.stand_ins[-1] == "exquisite"
 
 
 def test_other_texts_and_the_first_model_are_left_alone(model, corrected, labelled):
