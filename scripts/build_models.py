@@ -5,6 +5,7 @@ With ``--development`` it saves nothing, and scores what choices may be made on.
 
 import argparse
 import random
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -14,91 +15,115 @@ from sail import SailClassifier
 from sail._core.arrays import Floats
 from sail._core.bundled import MODELS
 from sail.evaluation.estimate import estimate
-from sail.evaluation.scores import score
 from sail.model import Model
 from sail.nbtree.forest import softmax
-from sail.reports.tables import measured
-from sail.scorers.network import taught
+from sail.scorers.base import Rating
+from sail.scorers.network import ContextLexicon, taught
+from sail.text.batch import as_batch
+from sail.text.fingerprint import fingerprints
+from sail.training.candidates import CandidateFeatures
 from sail.training.recipe import RECIPES
 from sail.training.train import candidate_features, train
 from scripts import corpora
-from scripts.corpora import Labelled
-from scripts.strength.corpora import as_polarity
-from scripts.tables import table
+from scripts.corpora import CUES, Labelled
+from scripts.teach.development import development_sets, report
+from scripts.teach.labels import labelled_tweets
+from scripts.teach.posts import development_posts, training_posts
 
-RECIPE = replace(RECIPES["default"], learned_name="SemEval", min_abs_weight=0.03, blend=False)
-# At this price the polarity model reads no further lexicon: each would add a sixth to its time.
-# Nor does it weigh n-grams, which add nothing on other topics and sites.
-QUICK = replace(RECIPE, time_penalty=1e-4, max_ngrams=0)
-# With a larger C, it learns the style of figurative tweets, and takes sincere praise for mockery.
-STIFF = replace(QUICK, Cs=(0.0005,))
-N_CHAT, N_FIGURATIVE = 10_000, 1100
-SARCASM_PRIOR = 0.25
+# The default recipe. It cannot build on the bundled model, since it makes that model.
+RECIPE = replace(RECIPES["default"], learned_name="bundled", blend=False)
+MOST_ROWS = 3000  # of each corpus
+# Shorter texts, such as "Thank you!", recur everywhere, so they are no sign of overlap.
+SENTENCE = re.compile(r"(?:\b[A-Za-z']+[,.!?]* ){3}")
+SARCASM_PRIOR = 0.1
 CARD = {"licence": "CC BY-SA 4.0; models/README.md credits each source"}
 
 
-def sarcasm_examples() -> Labelled:
-    """What neither the teacher nor the student learned from, against ordinary tweets."""
-    cued = [
-        t for t in corpora.split(corpora.figurative("train"), 6)[1].texts if corpora.CUES.search(t)
-    ]
-    rows = [
-        (text if row % 8 == 0 else corpora.CUES.sub("", text), "yes")
-        for row, text in enumerate(cued)
-    ]
-    rows += corpora.split(corpora.isarcasm("train"), 6)[1].rows()
-    ordinary = (
-        corpora.training().texts[::30] + corpora.split(corpora.extraction("train"), 8)[1].texts[::5]
-    )
-    ordinary += random.Random(0).sample(corpora.unlabelled("pan-2019"), 1000)
-    return Labelled.of(rows + [(text, "no") for text in ordinary])
+def pipeline_corpora() -> dict[str, Labelled]:
+    """What the taught lexicon has not learned from, and a sample of the model-labelled texts."""
+    sets = {name: corpora.for_pipeline(rows) for name, rows in corpora.polarity_corpora().items()}
+    sets["posts"] = Labelled.of((post.text, post.label) for post in training_posts())
+    sets["tweets"] = labelled_tweets(held_back=False)
+    return {name: _sample(labelled) for name, labelled in sets.items()}
 
 
-def with_other_kinds(semeval: Labelled) -> Labelled:
-    """Everyday chat, and as much mockery as the development sets of ordinary tweets bear."""
-    rng = random.Random(0)
-    chat = corpora.split(corpora.extraction("train"), 8)[0].rows()
-    figurative = corpora.without_cues(corpora.split(corpora.figurative("train"), 6)[0]).rows()
-    return Labelled.of(
-        semeval.rows() + rng.sample(chat, N_CHAT) + rng.sample(figurative, N_FIGURATIVE)
-    )
+def _sample(labelled: Labelled) -> Labelled:
+    rows = labelled.rows()
+    return Labelled.of(random.Random(0).sample(rows, min(len(rows), MOST_ROWS)))
 
 
-def polarity(semeval: Labelled) -> Model:
-    model = train(pool := candidate_features(*with_other_kinds(semeval), recipe=STIFF))
-    # The detector reads only ratings in context, so that it needs no pass of its own.
-    apart = ["characters", "similarity", "tags", "valence", "PMI", "SentiStrength"]
-    recipe = replace(QUICK, learned_name="sarcasm")
-    detector = SailClassifier(recipe, task="sarcasm", without=apart).fit(*sarcasm_examples()).model_
+def polarity_candidates(sets: dict[str, Labelled]) -> CandidateFeatures:
+    rows = [(*row, name) for name, labelled in sets.items() for row in labelled.rows()]
+    texts, labels, names = map(list, zip(*rows, strict=True))
+    return candidate_features(texts, labels, corpora=names, recipe=RECIPE)
+
+
+def sarcasm_examples(sets: dict[str, Labelled]) -> Labelled:
+    """Sarcasm against sincere texts, most of which are praise and thanks."""
+    figurative = corpora.for_pipeline(corpora.for_training(corpora.figurative("train"))).texts
+    rows = [(CUES.sub("", text), "yes") for text in figurative if CUES.search(text)]
+    rows += corpora.for_pipeline(corpora.for_training(corpora.isarcasm("train"))).rows()
+    posts = [post for post in training_posts() if post.kind in ("sarcasm", "thanks")]
+    rows += _sample(Labelled.of((p.text, "yes" if p.sarcastic else "no") for p in posts)).rows()
+    for name in ("SemEval", "chat", "goemotions", "valence-2018"):
+        rows += [(text, "no") for text, label in sets[name].rows() if label == "positive"]
+    return Labelled.of(rows)
+
+
+def with_sarcasm_detector(model: Model, examples: Labelled) -> Model:
+    """The detector reads only the taught lexicon, so that it needs no pass of its own."""
+    apart = ["characters", "tags", "valence", "PMI", "SentiStrength"]
+    recipe = replace(RECIPE, learned_name="sarcasm", max_ngrams=0, max_features=1, Cs=(0.0003,))
+    detector = SailClassifier(recipe, task="sarcasm", without=apart).fit(*examples).model_
     sarcasm = detector.with_priors({"no": 1 - SARCASM_PRIOR, "yes": SARCASM_PRIOR}).predictor
-    heads = {
-        rating: head
-        for context in (pool.scorer.scorers["context"], detector.scorer.scorers["context"])
-        for rating, head in zip(context.ratings, context.head.T, strict=True)
-    }
+    heads: dict[Rating, Floats] = {}
+    for lexicon in (taught(), model.scorer.scorers["context"], detector.scorer.scorers["context"]):
+        assert isinstance(lexicon, ContextLexicon)
+        heads |= dict(zip(lexicon.ratings, lexicon.head.T, strict=True))
     both = taught().with_head(tuple(heads), np.array(list(heads.values())).T)
     scorer = replace(model.scorer, scorers=model.scorer.scorers | {"context": both})
-    model = replace(model, scorer=scorer, sarcasm=sarcasm)
-    model.card.update(CARD, trained_on="SemEval 2013 to 2016, chat of 2009, and figurative tweets")
-    return model
+    return replace(model, scorer=scorer, sarcasm=sarcasm)
 
 
-def shift_for_other_topics(model: Model) -> Floats:
-    """The change in log-odds after which the development sets' classes are equally likely.
-
-    On new topics and years, a model finds more polarity than people do.
-    """
-    sets = corpora.development().values()
+def calibrated(model: Model) -> Model:
+    """Shift the log-odds so that, over the development sets, the classes are equally likely."""
+    sets = development_sets().values()
     log_odds = np.concatenate([model.decision_function(texts) for texts, _ in sets])
     weights = np.concatenate([compute_sample_weight("balanced", y) / len(y) for _, y in sets])
     shift = np.zeros(len(model.classes_))
     for _ in range(30):
         shift -= np.log(len(shift) * np.average(softmax(log_odds + shift), 0, weights))
-    return shift - shift.mean()
+    forest = model.forest.shifted(shift - shift.mean())
+    return replace(model, predictor=replace(model.predictor, forest=forest))
 
 
-def shifted(model: Model, shift: Floats) -> Model:
-    return replace(model, predictor=replace(model.predictor, forest=model.forest.shifted(shift)))
+def report_sarcasm(model: Model) -> None:
+    def flagged(texts: list[str]) -> float:
+        return float(np.mean(model.columns(texts)["sail_sarcasm"] > 0.5))
+
+    posts = [post for post in development_posts() if post.kind in ("sarcasm", "thanks")]
+    print(f"Sarcastic posts flagged: {flagged([p.text for p in posts if p.sarcastic]):.1%}")
+    sincere = [post.text for post in posts if post.label == "positive"]
+    print(f"Sincere praise of the same style flagged: {flagged(sincere):.1%}")
+    sets = development_sets().values()
+    praise = [text for labelled in sets for text, label in labelled.rows() if label == "positive"]
+    print(f"All positive development texts flagged: {flagged(praise):.1%}")
+
+
+def polarity(development: bool) -> None:
+    sets = pipeline_corpora()
+    model = calibrated(train(polarity_candidates(sets)))
+    model = with_sarcasm_detector(model, sarcasm_examples(sets))
+    # The taught lexicon learned from the rest of each corpus, so the model has seen that too.
+    seen = [text for texts, _ in corpora.polarity_corpora().values() for text in texts]
+    seen = [text for text in seen if SENTENCE.search(text)]
+    model = replace(model, training_keys=np.unique(fingerprints(as_batch(seen))))
+    model.card.update(CARD, trained_on=", ".join(sets))
+    print("Features:", *model.predictor.feature_set.names, sep="\n  ")
+    report(model.predict)
+    report_sarcasm(model)
+    if not development:
+        model.save(MODELS / "polarity.sail")
 
 
 def phrase(development: bool) -> None:
@@ -112,35 +137,14 @@ def phrase(development: bool) -> None:
     model.save(MODELS / "phrase.sail")
 
 
-def report_development(model: Model) -> None:
-    figurative = corpora.without_cues(corpora.split(corpora.figurative("train"), 6)[1])
-    sets = corpora.development() | as_polarity() | {"figurative, no cues": figurative}
-    scores = {name: score(labels, model.predict(texts)) for name, (texts, labels) in sets.items()}
-    rows = ([name, measured(s, "macro_recall"), measured(s, "f1_pn")] for name, s in scores.items())
-    table(["Development set", "Macro recall", "F1"], rows)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("models", nargs="*", default=["polarity", "phrase"])
     parser.add_argument("--development", action="store_true")
     options = parser.parse_args()
-    if "polarity" in options.models:
-        trial = polarity(corpora.training())
-        shift = shift_for_other_topics(trial)
-        print("Shift in log-odds:", shift.round(2))
-        print(
-            "Features:",
-            *trial.predictor.feature_set.names,
-            *trial.sarcasm.feature_set.names,
-            sep="\n  ",
-        )
-        report_development(shifted(trial, shift))
-        if not options.development:
-            final = polarity(corpora.trainable(corpora.semeval("train/*")))
-            shifted(final, shift).save(MODELS / "polarity.sail")
-    if "phrase" in options.models:
-        phrase(options.development)
+    for build in (polarity, phrase):
+        if build.__name__ in options.models:
+            build(options.development)
 
 
 if __name__ == "__main__":

@@ -24,6 +24,8 @@ DATA = Path(os.environ.get("SAIL_DATA", ROOT / "data"))
 BUILD = ROOT / "build"
 TESTS_2014 = ("LiveJournal2014", "SMS2013", "Twitter2013", "Twitter2014", "Twitter2014Sarcasm")
 CLASSES = ("negative", "neutral", "positive")
+WIDE_TESTS = ("dynasent-r1", "dynasent-r2", "financial", "goemotions", "sst", "valence-2018")
+WIDE_DEVELOPMENT = ("amazon", "debate", "goemotions", "sst", "ted", "valence-2018")
 
 # The 2016 sets were collected by topic but do not name it, so a topic is its search term.
 DEVELOPMENT_TOPICS = re.compile(
@@ -68,6 +70,22 @@ def _records(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
+def tab_separated(name: str) -> list[dict[str, str]]:
+    """The rows of a file with a header, such as ``wide/train/sst``. Quotes are ordinary text."""
+    (path,) = DATA.glob(f"{name}.tsv*")
+    opener = lzma.open if path.suffix == ".xz" else open
+    with opener(path, "rt", encoding="utf-8", newline="\n") as file:
+        header, *lines = (line.rstrip("\r\n").split("\t") for line in file if line.strip())
+    rows = [dict(zip(header, line, strict=False)) for line in lines]
+    return [row | {"text": plain(row["text"].replace("#SemST", ""))} for row in rows]
+
+
+def wide(part: str, name: str) -> Labelled:
+    """One of the corpora of comments, reviews, news and tweets under ``wide/``."""
+    rows = tab_separated(f"wide/{part}/{name}")
+    return Labelled.of((row["text"], row["label"]) for row in rows if row["label"] in CLASSES)
+
+
 def semeval(*patterns: str) -> Labelled:
     """The polarity files that match, such as ``train/twitter-2013*``, as they are."""
     paths = [path for pattern in patterns for path in sorted((DATA / "polarity").glob(pattern))]
@@ -92,6 +110,12 @@ def isarcasm(part: str) -> Labelled:
     )
 
 
+def ghosh() -> Labelled:
+    """Ghosh and Veale's tweets, which their hashtags labelled."""
+    rows = tab_separated("sarcasm/train/ghosh-2016")
+    return Labelled.of((row["text"], "yes" if row["label"] == "1" else "no") for row in rows)
+
+
 def irony(part: str) -> Labelled:
     rows = _fields(DATA / f"sarcasm/{part}/irony-2018.tsv")[1:]
     return Labelled.of((row[2], "no" if row[1] == "0" else "yes") for row in rows)
@@ -107,15 +131,24 @@ def airline() -> Labelled:
     return Labelled.of((row["text"], row["airline_sentiment"]) for row in rows)
 
 
+def airline_praise() -> list[str]:
+    """The airline tweets that every rater found positive."""
+    return [
+        row["text"]
+        for row in _records(DATA / "polarity/other/airline.csv.xz")
+        if row["airline_sentiment"] == "positive"
+        and float(row["airline_sentiment_confidence"]) == 1
+    ]
+
+
 def phrases(pattern: str) -> tuple[Labelled, NDArray[np.int64]]:
     """Subtask A, and its spans. Training files lose the tweets that a test set has."""
     found = read_labelled(sorted((DATA / "phrases").glob(pattern)), "phrase")
-    rows = range(len(found.texts))
-    if pattern.startswith("train"):
-        rows = [row for row in rows if identity(found.texts[row]) not in _test_identities()]
-    return Labelled.of((found.texts[row], str(found.labels[row])) for row in rows), found.spans[
-        rows
-    ]
+    assert found.spans is not None
+    left_out = _test_identities() if pattern.startswith("train") else frozenset()
+    rows = [row for row, text in enumerate(found.texts) if identity(text) not in left_out]
+    labelled = Labelled.of((found.texts[row], str(found.labels[row])) for row in rows)
+    return labelled, found.spans[rows]
 
 
 def without_cues(labelled: Labelled) -> Labelled:
@@ -128,6 +161,9 @@ def _test_identities() -> frozenset[str]:
     sets += [extraction("test"), airline()]
     texts = [text for labelled in sets for text in labelled.texts]
     texts += [plain(row[5]) for path in DATA.glob("phrases/test/*") for row in _fields(path)]
+    for path in [*DATA.glob("wide/test/*"), *DATA.glob("target/test/*")]:
+        name = path.relative_to(DATA).as_posix().partition(".tsv")[0]
+        texts += [row["text"] for row in tab_separated(name)]
     return frozenset(map(identity, texts))
 
 
@@ -166,21 +202,63 @@ def split(labelled: Labelled, one_in: int) -> tuple[Labelled, Labelled]:
 def development() -> dict[str, Labelled]:
     """What choices are made on. No teacher and no lexicon learns from it.
 
-    Whole topics of 2015, a sample of everyday tweets from 2009, and the development set of 2013.
+    It has whole topics of 2015, a sample of everyday tweets from 2009, the development set of
+    2013, all of ``wide/dev``, and a part of two corpora that have no development set.
     """
     topical = trainable(semeval("train/twitter-2016*"))
     return {
         "topics": Labelled.of(row for row in topical.rows() if DEVELOPMENT_TOPICS.search(row[0])),
         "chat of 2009": split(extraction("train"), 8)[1],
         "2013 dev": trainable(semeval("train/twitter-2013dev*")),
+        **{name: trainable(wide("dev", name)) for name in WIDE_DEVELOPMENT},
+        "financial": split(wide("train", "financial"), 8)[1],
+        "dynasent-r1": split(wide("train", "dynasent-r1"), 6)[1],
     }
+
+
+@cache
+def _held_out_identities() -> frozenset[str]:
+    sets = [*development().values(), split(figurative("train"), 6)[1]]
+    sets.append(split(isarcasm("train"), 6)[1])
+    return _test_identities() | {identity(text) for texts, _ in sets for text in texts}
+
+
+def is_held_out(text: str) -> bool:
+    """Whether a test set or a development set has this text."""
+    return identity(text) in _held_out_identities()
+
+
+def for_training(labelled: Labelled) -> Labelled:
+    """One copy of each text that neither a test set nor a development set has."""
+    return Labelled.of(row for row in trainable(labelled).rows() if not is_held_out(row[0]))
+
+
+def for_student(labelled: Labelled) -> Labelled:
+    """The part of a training corpus that the taught lexicon learns from."""
+    return Labelled.of(row for row in labelled.rows() if not _is_for_pipeline(row[0]))
+
+
+def for_pipeline(labelled: Labelled) -> Labelled:
+    """The other seventh. A model is trained on it, and so sees how far to trust that lexicon."""
+    return Labelled.of(row for row in labelled.rows() if _is_for_pipeline(row[0]))
+
+
+def _is_for_pipeline(text: str) -> bool:
+    return zlib.crc32(identity(text).encode()) % 7 == 0
 
 
 def training() -> Labelled:
     """``polarity/train`` without the development set."""
-    aside = {identity(text) for labelled in development().values() for text in labelled.texts}
-    return Labelled.of(
-        (text, label)
-        for text, label in trainable(semeval("train/*")).rows()
-        if identity(text) not in aside and not DEVELOPMENT_TOPICS.search(text)
-    )
+    rows = for_training(semeval("train/*")).rows()
+    return Labelled.of(row for row in rows if not DEVELOPMENT_TOPICS.search(row[0]))
+
+
+@cache
+def polarity_corpora() -> dict[str, Labelled]:
+    """Every corpus whose polarity labels, all given by people, a bundled model may learn from."""
+    return {
+        "SemEval": training(),
+        "chat": for_training(extraction("train")),
+        **{name: for_training(wide("train", name)) for name in (*WIDE_TESTS, "stance-2016")},
+        "figurative": without_cues(for_training(figurative("train"))),
+    }

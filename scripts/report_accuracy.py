@@ -2,58 +2,76 @@
 
 import argparse
 import random
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
+from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
 import sail
-from sail.evaluation.ablation import Examples, ablate
 from sail.evaluation.scores import score
-from sail.reports.tables import gap, measured, points
+from sail.model import Model
+from sail.reports.tables import measured, points
+from sail.training.candidates import CandidateFeatures
+from sail.training.train import train
 from scripts import corpora
 from scripts.benchmark import peers
-from scripts.build_models import RECIPE
-from scripts.corpora import TESTS_2014, Labelled, without_cues
+from scripts.build_models import calibrated, pipeline_corpora, polarity_candidates
+from scripts.corpora import TESTS_2014, WIDE_TESTS, Labelled, without_cues
 from scripts.reproduce_paper import phrase_scores
 from scripts.tables import table
+from scripts.teach.development import Labeller, macro_recalls
+from scripts.teach.posts import development_posts
 
-Labeller = Callable[[list[str]], Sequence[str]]
+TEACHER_SAMPLE = 800  # texts of each set, since the teacher is slow
+ABLATED = ("SentiStrength", "valence", "PMI", "characters", "contrast", "taught", "masking")
 
 
-def figure(label: Labeller, test: Labelled, measure: str = "f1_pn") -> str:
+def figure(label: Labeller, test: Labelled, measure: str) -> str:
     return measured(score(test.labels, label(test.texts)), measure)
 
 
-def polarity_sets() -> dict[str, Labelled]:
-    sets = {name: corpora.semeval(f"test/{name}.tsv") for name in ("Twitter2017", *TESTS_2014)}
-    sets["Twitter2014Sarcasm, no cues"] = without_cues(sets["Twitter2014Sarcasm"])
-    sets["figurative-2015"] = corpora.figurative("test")
-    return sets | {"figurative-2015, no cues": without_cues(sets["figurative-2015"])}
+def macro_recall(label: Labeller, test: Labelled) -> float:
+    return float(balanced_accuracy_score(test.labels, label(test.texts)))
+
+
+def polarity_sets() -> dict[str, tuple[Labelled, str]]:
+    """Each test set, with the measure by which it is usually scored."""
+    sets = {"Twitter2017": (corpora.semeval("test/Twitter2017.tsv"), "macro_recall")}
+    sets |= {name: (corpora.semeval(f"test/{name}.tsv"), "f1_pn") for name in TESTS_2014}
+    sets["figurative-2015"] = corpora.figurative("test"), "f1_pn"
+    sets["figurative-2015, no cues"] = without_cues(corpora.figurative("test")), "f1_pn"
+    return sets | {name: (corpora.wide("test", name), "macro_recall") for name in WIDE_TESTS}
 
 
 def polarity() -> None:
-    early = corpora.trainable(corpora.semeval("train/twitter-2013*"))
-    systems = {
+    rows = [row for labelled in corpora.polarity_corpora().values() for row in labelled.rows()]
+    systems: dict[str, Labeller] = {
         "sail": sail.load().predict,
-        "sail, labels to 2013": sail.SailClassifier(RECIPE, without=["taught", "SentiStrength"])
-        .fit(*early)
-        .predict,
-        "TF-IDF": peers.tf_idf(corpora.trainable(corpora.semeval("train/*"))),
+        "TF-IDF": peers.tf_idf(Labelled.of(rows)),
         "fastText": peers.fast_text(),
         "VADER": peers.vader(),
     }
-    rows = (
-        [
-            name,
-            *(
-                figure(label, test, "macro_recall" if "2017" in name else "f1_pn")
-                for label in systems.values()
-            ),
-        ]
-        for name, test in polarity_sets().items()
+    figures = (
+        [name, *(figure(label, test, measure) for label in systems.values())]
+        for name, (test, measure) in polarity_sets().items()
     )
-    table(["Set", *systems], rows)
+    table(["Set", *systems], figures)
+
+
+def teacher() -> None:
+    """The teacher and sail on the same random texts of each set. This needs the rebuild extra."""
+    from scripts.teach.teacher import Output, Teacher
+
+    answers, model = Teacher().load().answers, sail.load()
+    rows = []
+    for name, (test, measure) in polarity_sets().items():
+        if name != "figurative-2015":
+            size = min(len(test.texts), TEACHER_SAMPLE)
+            texts, labels = Labelled.of(random.Random(0).sample(test.rows(), size))
+            taught = np.take(corpora.CLASSES, answers(texts)[:, : Output.SARCASM].argmax(1))
+            scores = (score(labels, given) for given in (model.predict(texts), taught))
+            rows.append([name, *(measured(each, measure) for each in scores)])
+    table(["Set", "sail", "The teacher"], rows)
 
 
 def phrases() -> None:
@@ -67,75 +85,91 @@ def phrases() -> None:
 def sarcasm() -> None:
     model = sail.load()
 
-    def bundled(texts: list[str]) -> Sequence[str]:
-        return np.where(model.columns(texts)["sail_sarcasm"] > 0.5, "yes", "no").tolist()
+    def bundled(texts: list[str]) -> list[str]:
+        return ["yes" if chance > 0.5 else "no" for chance in model.columns(texts)["sail_sarcasm"]]
 
     rows = []
-    for name, read in {"irony-2018": corpora.irony, "iSarcasm": corpora.isarcasm}.items():
-        training = without_cues(corpora.trainable(read("train")))
-        systems = (
-            bundled,
-            sail.SailClassifier(task="sarcasm").fit(*training).predict,
-            peers.tf_idf(training),
-        )
-        for suffix, test in {"": read("test"), ", no cues": without_cues(read("test"))}.items():
-            rows.append([name + suffix, *(figure(label, test, "f1_yes") for label in systems)])
+    for name, read in {"irony-2018, no cues": corpora.irony, "iSarcasm": corpora.isarcasm}.items():
+        training, test = without_cues(corpora.trainable(read("train"))), without_cues(read("test"))
+        own = sail.SailClassifier(task="sarcasm").fit(*training).predict
+        systems = (bundled, own, peers.tf_idf(training))
+        rows.append([name, *(figure(label, test, "f1_yes") for label in systems)])
     table(["Set", "`sail_sarcasm` above 0.5", "`--task sarcasm`", "TF-IDF"], rows)
 
 
-def contrast() -> None:
-    """With time free of charge, or selection would take no contrast feature to begin with."""
-    sets = polarity_sets()
-    tests = {
-        name: Examples(*test)
-        for name, test in sets.items()
-        if "no cues" in name or "Sarc" in name or "fig" in name
+def praise() -> None:
+    """How often sincere praise and sarcasm are taken for sarcasm."""
+    posts = [post for post in development_posts() if post.kind in ("sarcasm", "thanks")]
+    figurative = corpora.figurative("test").texts
+    sets = {
+        "Airline tweets that all raters found positive": corpora.airline_praise(),
+        "Sincere posts, held back": [post.text for post in posts if post.label == "positive"],
+        "Sarcastic posts, held back": [post.text for post in posts if post.sarcastic],
+        "figurative-2015's cued tweets, without the cue": [
+            corpora.CUES.sub("", text) for text in figurative if corpora.CUES.search(text)
+        ],
     }
-    training = Examples(*corpora.trainable(corpora.semeval("train/*")))
-    found = ablate(training, tests, parts=["contrast"], recipe=replace(RECIPE, time_penalty=0))
-    rows = [[name, gap(of.without["contrast"]["f1_pn"])] for name, of in found.items()]
-    training, test = (
-        Examples(*without_cues(s))
-        for s in (corpora.trainable(corpora.irony("train")), corpora.irony("test"))
-    )
-    for name, of in ablate(
-        training, {"irony-2018, no cues": test}, parts=["contrast"], task="sarcasm"
-    ).items():
-        rows.append([name, gap(of.without["contrast"]["f1_yes"])])
-    table(["Set", "Change in F1 without the contrast features"], rows)
+    chances = {name: sail.load().columns(texts)["sail_sarcasm"] for name, texts in sets.items()}
+    rows = ([name, len(of), f"{np.mean(of > 0.5):.1%}"] for name, of in chances.items())
+    table(["Texts", "Number", "`sail_sarcasm` above 0.5"], rows)
+    sincere, _, *sarcastic = chances.values()
+    for name, of in zip(list(sets)[2:], sarcastic, strict=True):
+        area = roc_auc_score([0] * len(sincere) + [1] * len(of), [*sincere, *of])
+        print(f"AUC against the airline praise, {name}: {area:.3f}")
+
+
+def ablation() -> None:
+    """The bundled model's recipe without each family, on the development sets."""
+    candidates = polarity_candidates(pipeline_corpora())
+
+    def rebuilt(without: frozenset[str], time_penalty: float) -> Model:
+        recipe = replace(candidates.settings.recipe, time_penalty=time_penalty)
+        settings = replace(candidates.settings, recipe=recipe, without=without)
+        return train(CandidateFeatures(candidates.examples, settings))
+
+    price = candidates.settings.recipe.time_penalty
+    models = {"Nothing": train(candidates), "The price of run time": rebuilt(frozenset(), 0)}
+    for part in ABLATED:
+        is_built_in = part in ("taught", "masking")
+        models[part] = (
+            rebuilt(frozenset([part]), price) if is_built_in else train(candidates, [part])
+        )
+    rows = []
+    for name, model in models.items():
+        mean = np.mean(list(macro_recalls(calibrated(model).predict).values()))
+        rows.append([name, len(model.features), f"{mean:.1f}"])
+    table(["Left out", "Features", "Mean macro recall"], rows)
 
 
 def own_labels() -> None:
-    rows = list(
-        {corpora.identity(text): (text, label) for text, label in corpora.airline().rows()}.values()
-    )
+    distinct = {corpora.identity(text): (text, label) for text, label in corpora.airline().rows()}
+    rows = list(distinct.values())
+
+    def recalls(training: Labelled, test: Labelled) -> list[float]:
+        own = sail.SailClassifier().fit(*training).predict
+        systems = (own, sail.load().predict, peers.tf_idf(training))
+        return [macro_recall(label, test) for label in systems]
+
     results = []
     for size, draws in ((100, 5), (500, 5), (10_000, 2)):
-        recalls = []
+        of_draws = []
         for seed in range(draws):
             random.Random(seed).shuffle(rows)
-            training, test = Labelled.of(rows[:size]), Labelled.of(rows[size:])
-            systems = (
-                sail.SailClassifier().fit(*training).predict,
-                sail.load().predict,
-                peers.tf_idf(training),
-            )
-            recalls.append(
-                [
-                    score(test.labels, label(test.texts)).measures["macro_recall"]
-                    for label in systems
-                ]
-            )
+            of_draws.append(recalls(Labelled.of(rows[:size]), Labelled.of(rows[size:])))
         spreads = (
             f"{points(np.mean(r))} ({points(min(r))} to {points(max(r))})"
-            for r in zip(*recalls, strict=True)
+            for r in zip(*of_draws, strict=True)
         )
-        results.append([size, draws, *spreads])
+        results.append([f"{size:,} airline tweets", draws, *spreads])
+    training = corpora.trainable(corpora.wide("train", "financial"))
+    financial = recalls(training, corpora.wide("test", "financial"))
+    results.append([f"{len(training.texts):,} financial tweets", 1, *map(points, financial)])
     table(["Labels", "Draws", "`sail train`", "The bundled model", "TF-IDF"], results)
 
 
 if __name__ == "__main__":
-    tables = {work.__name__: work for work in (polarity, phrases, sarcasm, contrast, own_labels)}
+    works = (polarity, teacher, phrases, sarcasm, praise, ablation, own_labels)
+    tables = {work.__name__: work for work in works}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"any of: {', '.join(tables)}")
     for name in parser.parse_args().tables or tables:

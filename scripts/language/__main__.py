@@ -1,7 +1,8 @@
 """Rebuild ``lexica/english.sail``: ``python -m scripts.language``.
 
 With ``--development`` it saves nothing, and scores what choices may be made on. With ``--report``
-it builds nothing, and scores the bundled file on the test sets.
+it builds nothing, and scores the bundled file on the test sets. With ``--idioms`` it only adds the
+listed idioms to the bundled file's expressions, which takes seconds.
 """
 
 import argparse
@@ -67,9 +68,13 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--development", action="store_true")
     parser.add_argument("--report", action="store_true")
+    parser.add_argument("--idioms", action="store_true")
     options = parser.parse_args()
     if options.report:
         report()
+    elif options.idioms:
+        extended = replace(english(), phrases=phrases.with_idioms(english().phrases, english()))
+        archive.write(ENGLISH, "language", extended.pack())
     elif options.development:
         report_development(build(development=True))
     else:

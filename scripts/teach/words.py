@@ -1,131 +1,118 @@
-"""Choose the taught lexicon's words and describe each one: ``python -m scripts.teach.words``.
+"""Describe each word of the taught lexicon: ``python -m scripts.teach.words``.
 
 The student meets most words too seldom to learn them from its lessons alone. It learns instead
-to read a description: what the teacher makes of the word by itself, the word's vector, and what
-the openly licensed lexica say of it.
+to read a description, which holds the teacher's state for the word alone and in real contexts,
+the encoder's embedding, the word's count vector, and what the lexica say of it.
+
+This script saves the two parts that take the teacher's time.
 """
 
-import json
-from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
+import torch
+from numpy.typing import ArrayLike
 from sklearn.decomposition import PCA
+from transformers import AutoModel, AutoTokenizer
 
+from sail._core import archive
 from sail._core.arrays import Floats, Keys
-from sail.lexicon.build.vectors import embed, find_terms
-from sail.lexicon.bundled import valence_lexicon
-from sail.text.batch import as_batch
+from sail.lexicon.build.vectors import embed, find_terms, unpack_vectors
+from sail.lexicon.bundled import VECTORS, valence_lexicon
+from sail.lexicon.packing import pack_terms, unpack_terms
 from sail.text.keys import MISSING
-from sail.text.language import english
-from sail.text.preprocess import forms, preprocess, term_keys
-from scripts import corpora
 from scripts.language.idioms import idioms
-from scripts.lexica.vectors import vectors
-from scripts.teach.queues import queue
-from scripts.teach.ratings import open_ratings
+from scripts.teach.label import CONTEXTS
+from scripts.teach.posts import TEACHING
+from scripts.teach.ratings import open_ratings, slang
+from scripts.teach.teacher import ENCODER, Teacher, batches_by_length, for_encoder
+from scripts.teach.vocabulary import vocabulary
 
-N_WORDS = 48_000
-N_HASHTAGS = 300
-COMPONENTS = 96
-MOST_NEUTRAL = 0.4  # an expression gets a row of its own only if the teacher finds it polar
-WORDS, STATES = corpora.BUILD / "taught-words.json", corpora.BUILD / "taught-states.npz"
+WORDS = TEACHING / "words.npz"
+ALONE_COMPONENTS, CONTEXT_COMPONENTS, EMBEDDING_COMPONENTS, VECTOR_COMPONENTS = 64, 64, 96, 48
+STEPS_PER_UNIT = 6  # The saved parts are rounded this coarsely, so that they compress well.
+HALF_TRUST = 2  # After this many uses, a word's mean state in context counts for a half.
 
 
 class Words(NamedTuple):
-    """The commonest first, and expressions after words."""
+    """The commonest words come first, and the expressions after the words."""
 
     spellings: list[str]
     keys: Keys
     descriptions: Floats
-    valences: Floats  # by the bundled valence lexicon, from -4 to 4
+    valences: Floats  # from -4 to 4
 
 
-def choose_words(texts: list[str]) -> list[str]:
-    """A word that an open lexicon rates gets in however rare it is."""
-    counts = Counter(word for text in forms(texts) for word in set(text) if word)
-    hashtags = [word for word, _ in counts.most_common() if word[0] == "#"][:N_HASHTAGS]
-    rated = {word for table in open_ratings() for word in table if word.isalpha()}
-    common = [
-        word
-        for word, count in counts.most_common()
-        if word[0] != "#" and count >= (50 if word[0].isdigit() else 3)
+def main_components(values: Floats, n: int) -> Floats:
+    """Half whitened, so that the first components, which hold the sentiment, stay the largest."""
+    reduced = PCA(n, random_state=0).fit(values[:20_000]).transform(values)
+    return reduced / np.sqrt(reduced.std(0) * reduced.std(0).mean())
+
+
+def embeddings(spellings: list[str]) -> Floats:
+    """The mean of the encoder's embeddings for each term's word pieces."""
+    pieces = AutoTokenizer.from_pretrained(ENCODER)([f" {for_encoder(s)}" for s in spellings])
+    table = AutoModel.from_pretrained(ENCODER).embeddings.word_embeddings.weight.detach().numpy()
+    return np.array([table[ids[1:-1]].mean(0) for ids in pieces["input_ids"]])
+
+
+def described(spellings: list[str], keys: Keys, states: Floats) -> Words:
+    vectors = embed(archive.read(VECTORS, "set of vectors", unpack_vectors), spellings)
+    lexicon, written = valence_lexicon(), slang() | idioms()
+    rows = find_terms(spellings, lexicon.terms)
+    valences = np.where(rows == MISSING, 0, 4 * lexicon.values[rows, 0])
+    valences = np.array([written.get(*pair) for pair in zip(spellings, valences, strict=True)])
+    parts: list[ArrayLike] = [
+        states,
+        main_components(embeddings(spellings), EMBEDDING_COMPONENTS),
+        main_components(vectors, VECTOR_COMPONENTS),
+        1.5 * valences,
+        *([table.get(word, 0.0) for word in spellings] for table in [*open_ratings(), written]),
+        [2.0 * (word in written) for word in spellings],
+        [2.0 * (" " in word) for word in spellings],
     ]
-    words = sorted({*common[:N_WORDS], *hashtags, *rated}, key=lambda word: (-counts[word], word))
-    return [words[i] for i in np.sort(np.unique(term_keys(words), return_index=True)[1])]
+    return Words(spellings, keys, np.column_stack(parts).astype(np.float32), valences)
 
 
-def expressions(texts: list[str]) -> dict[int, str]:
-    """The key of each expression that occurs twice or more, and its commonest spelling."""
-    counts: Counter[tuple[int, str]] = Counter()
-    for _, chunk in as_batch(texts).chunks():
-        tokens = preprocess(chunk, english(), tags=False)
-        keys, sizes = tokens.items["phrase"].tolist(), tokens.items["phrase_length"].tolist()
-        starts = np.flatnonzero(sizes)
-        rows, spans = np.searchsorted(tokens.first, starts, "right") - 1, tokens.spans().tolist()
-        strings = chunk.strings()
-        for at, row in zip(starts.tolist(), rows.tolist(), strict=True):
-            counts[keys[at], strings[row][spans[at][0] : spans[at + sizes[at] - 1][1]].lower()] += 1
-    return {key: form for (key, form), count in reversed(counts.most_common()) if count > 1}
+def words() -> Words:
+    with np.load(WORDS) as saved:
+        states = saved["states"].T / STEPS_PER_UNIT
+        return described(unpack_terms(saved["spellings"]), saved["keys"], states)
 
 
-def described() -> Words:
-    spellings, keys = json.loads(WORDS.read_text())
-    with np.load(STATES) as saved:
-        states, logits = saved["states"], saved["logits"]
-    near, valence = embed(vectors(), spellings), valence_lexicon()
-    rows = find_terms(spellings, valence.terms)
-    parts = [states, near * np.sqrt(near.shape[1]) / 2, logits]
-    valences = np.where(rows == MISSING, 0, 4 * valence.values[rows, 0])
-    parts.append(1.5 * valences)
-    parts += [np.array([table.get(word, 0.0) for word in spellings]) for table in open_ratings()]
-    parts.append(np.array([" " in word for word in spellings]))
-    descriptions = np.column_stack(parts).astype(np.float32)
-    return _with_idioms(Words(spellings, np.array(keys, np.uint64), descriptions, valences))
+@torch.inference_mode()
+def states_alone(spellings: list[str]) -> Floats:
+    teacher = Teacher().load()
+    pieces = teacher.encode(spellings)[0]
+    states = np.empty((len(pieces), teacher.text_head.in_features), np.float32)
+    for rows in batches_by_length([len(term) for term in pieces]):
+        states[rows] = teacher([pieces[row] for row in rows])[1].numpy()
+    return main_components(states, ALONE_COMPONENTS)
 
 
-def _with_idioms(words: Words) -> Words:
-    """The teacher takes idioms literally, so each is described as the words of its valence are."""
-    vader, known = open_ratings()[0], {i: v for i, v in idioms().items() if " " in i}
-    valences = np.array([vader.get(word, np.nan) for word in words.spellings[:10_000]])
-    alike = np.abs(np.clip(list(known.values()), -3, 3)[:, None] - valences) < 0.4
-    shares = (alike / alike.sum(1, keepdims=True)).astype(np.float32)
-    keys = term_keys(list(known))
-    kept = np.flatnonzero(~np.isin(words.keys, keys))
-    return Words(
-        [words.spellings[row] for row in kept] + list(known),
-        np.r_[words.keys[kept], keys],
-        *(np.r_[part[kept], shares @ part[: len(valences)]] for part in words[2:]),
-    )
+def states_in_context(spellings: list[str]) -> Floats:
+    """The mean over the texts that the teacher labelled; zeros for a word that they lack."""
+    shards = [dict(np.load(path)) for path in sorted(CONTEXTS.glob("*.npz"))]
+    row_of = {spelling: row for row, spelling in enumerate(spellings)}
+    sums = np.zeros((len(spellings) + 1, shards[0]["sums"].shape[1]))
+    counts = np.zeros(len(sums))
+    for shard in shards:
+        rows = [row_of.get(word, len(spellings)) for word in shard["words"].tolist()]
+        sums[rows] += shard["sums"]
+        counts[rows] += shard["counts"]
+    return main_components((sums / (counts[:, None] + HALF_TRUST))[:-1], CONTEXT_COMPONENTS)
 
 
 def main() -> None:
-    import torch
-
-    from scripts.teach.teacher import ENCODER, Teacher, for_encoder
-
-    texts = queue(0)[:500_000] + corpora.training().texts + corpora.figurative("train").texts
-    words, phrases = choose_words(texts), expressions(texts)
-    spellings, keys = [*words, *phrases.values()], [*term_keys(words).tolist(), *phrases]
-    teacher = Teacher(ENCODER).tuned(0)
-    spaced = [f" {for_encoder(spelling)}" for spelling in spellings]
-    pieces = teacher.tokenizer(spaced, truncation=True, max_length=12)["input_ids"]
-    table = teacher.encoder.embeddings.word_embeddings.weight.detach().float().numpy()
-    spelled = np.array([table[p[1:-1]].mean(0) for p in pieces])
-    read, logits = np.empty_like(spelled), np.empty((len(pieces), 4), np.float32)
-    order = np.argsort([len(p) for p in pieces])
-    with torch.inference_mode():
-        for rows in np.array_split(order, len(order) // 256):
-            states = teacher.states([pieces[row] for row in rows])
-            read[rows], logits[rows] = states.float().numpy(), teacher.head(states).float().numpy()
-    is_polar = softmax(logits[:, :-1], axis=1)[:, 1] < MOST_NEUTRAL
-    kept = np.flatnonzero(is_polar | (np.arange(len(keys)) < len(words)))
-    parts = [PCA(COMPONENTS, random_state=0).fit_transform(part[kept]) for part in (read, spelled)]
-    # Half whitened: the first components, which hold the sentiment, stay the largest.
-    parts = [part / np.sqrt(part.std(0) * part.std(0).mean()) for part in parts]
-    np.savez(STATES, states=np.hstack(parts).astype(np.float32), logits=logits[kept])
-    WORDS.write_text(json.dumps([[spellings[at] for at in kept], [keys[at] for at in kept]]))
+    terms = vocabulary()
+    spellings = list(terms.values())
+    states = np.hstack([states_alone(spellings), states_in_context(spellings)])
+    np.savez_compressed(
+        WORDS,
+        spellings=pack_terms(spellings),
+        keys=np.array(list(terms), np.uint64),
+        states=np.rint(states.T * STEPS_PER_UNIT).clip(-127, 127).astype(np.int8),
+    )
 
 
 if __name__ == "__main__":

@@ -1,0 +1,132 @@
+"""The network of ``sail.scorers.network`` as a function that PyTorch can differentiate.
+
+A loop over tokens is too slow in PyTorch, so kernels compute both the pools and their gradients.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from sail._core.arrays import Floats, Ints
+from sail._core.kernel import kernel, step
+from sail._core.lanes import at_least_zero, load, spread, store
+from sail.scorers.network import CHANNELS, WordRow
+
+STEPS_PER_UNIT = 32  # The lexicon's bytes count this many steps to one unit of the network.
+_MESSAGE_ROWS = (WordRow.ONWARD.value, WordRow.BACKWARD.value)  # Each gate follows its message.
+
+
+class TextBatch(NamedTuple):
+    """The tokens of text ``i`` are those from ``first[i]`` up to ``first[i + 1]``."""
+
+    words: Ints
+    styles: Ints
+    first: Ints
+
+
+@step
+def _token_at(first: Ints, text: int, place: int, direction: int) -> int:
+    """Return the token at this place in a text, counted from its start or, if 1, from its end."""
+    return first[text + 1] - 1 - place if direction else first[text] + place
+
+
+@kernel
+def _pass_on(rows: Floats, batch: TextBatch, arriving: Floats) -> None:
+    """Find the state that arrives at each token from each direction."""
+    for text in range(len(batch.first) - 1):
+        for direction, message in enumerate(_MESSAGE_ROWS):
+            state = spread(0)
+            for place in range(batch.first[text + 1] - batch.first[text]):
+                i = _token_at(batch.first, text, place, direction)
+                word = rows[batch.words[i]]
+                store(arriving[direction, i], state)
+                state = state * load(word[message + 1]) + load(word[message])
+
+
+@kernel
+def _pool(
+    rows: Floats, styles: Floats, batch: TextBatch, arriving: Floats, hidden: Floats, pools: Floats
+) -> None:
+    """Fill ``hidden``. Each text's ``pools`` are its two means, and the second one's divisor."""
+    for text in range(len(pools)):
+        sums, squares = spread(0), spread(0)
+        for i in range(batch.first[text], batch.first[text + 1]):
+            style = batch.styles[i]
+            own = load(rows[batch.words[i], style & 1]) + load(styles[style])
+            activation = at_least_zero(own + load(arriving[0, i]) + load(arriving[1, i]))
+            store(hidden[i], activation)
+            sums, squares = sums + activation, squares + activation * activation
+        divisor = sums + spread(1 / STEPS_PER_UNIT)
+        store(pools[text, 0], sums / spread(max(batch.first[text + 1] - batch.first[text], 1)))
+        store(pools[text, 1], squares / divisor)
+        store(pools[text, 2], divisor)
+
+
+@step
+def _add(row: Floats, lanes: Any) -> None:
+    store(row, load(row) + lanes)
+
+
+@kernel
+def _pool_gradients(
+    batch: TextBatch,
+    hidden: Floats,
+    pools: Floats,
+    of_pools: Floats,
+    of_rows: Floats,
+    of_styles: Floats,
+) -> None:
+    """Overwrite ``hidden`` with the gradient of its input, and pass that to the rows and styles."""
+    for text in range(len(pools)):
+        size = max(batch.first[text + 1] - batch.first[text], 1)
+        slope = load(of_pools[text, 1]) / load(pools[text, 2])
+        base = load(of_pools[text, 0]) / spread(size) + spread(-1) * slope * load(pools[text, 1])
+        for i in range(batch.first[text], batch.first[text + 1]):
+            activation, style = load(hidden[i]), batch.styles[i]
+            is_active = activation / (activation + spread(1e-30))
+            gradient = is_active * (base + spread(2) * slope * activation)
+            store(hidden[i], gradient)
+            _add(of_rows[batch.words[i], style & 1], gradient)
+            _add(of_styles[style], gradient)
+
+
+@kernel
+def _state_gradients(
+    rows: Floats, batch: TextBatch, arriving: Floats, of_hidden: Floats, of_rows: Floats
+) -> None:
+    """Go back through each recurrence, adding to the gradients of its messages and gates."""
+    for text in range(len(batch.first) - 1):
+        for direction, message in enumerate(_MESSAGE_ROWS):
+            of_state = spread(0)
+            for place in range(batch.first[text + 1] - batch.first[text]):
+                i = _token_at(batch.first, text, place, 1 - direction)
+                word = batch.words[i]
+                _add(of_rows[word, message], of_state)
+                _add(of_rows[word, message + 1], of_state * load(arriving[direction, i]))
+                of_state = of_state * load(rows[word, message + 1]) + load(of_hidden[i])
+
+
+class Pooled(torch.autograd.Function):
+    """From the words' rows and the styles' rows to texts x pools."""
+
+    @staticmethod
+    def forward(context: Any, rows: Tensor, styles: Tensor, batch: TextBatch) -> Tensor:
+        word_rows, style_rows = rows.detach().numpy(), styles.detach().numpy()
+        arriving = np.empty((2, len(batch.words), CHANNELS), np.float32)
+        hidden = np.empty((len(batch.words), CHANNELS), np.float32)
+        pools = np.empty((len(batch.first) - 1, 3, CHANNELS), np.float32)
+        _pass_on(word_rows, batch, arriving)
+        _pool(word_rows, style_rows, batch, arriving, hidden, pools)
+        context.saved = word_rows, style_rows, batch, arriving, hidden, pools
+        return torch.tensor(pools[:, :2]).flatten(1)
+
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, None]:
+        rows, styles, batch, arriving, hidden, pools = context.saved
+        of_pools = gradients[0].contiguous().view(-1, 2, CHANNELS).numpy()
+        of_rows, of_styles = np.zeros_like(rows), np.zeros_like(styles)
+        _pool_gradients(batch, hidden, pools, of_pools, of_rows, of_styles)
+        _state_gradients(rows, batch, arriving, hidden, of_rows)
+        return torch.from_numpy(of_rows), torch.from_numpy(of_styles), None
