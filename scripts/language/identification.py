@@ -8,10 +8,11 @@ from collections import Counter
 import numpy as np
 import wordfreq
 
+import sail
 from sail._core.arrays import Bools, Floats, Keys
 from sail.io.labelled import read_labelled
 from sail.text.batch import as_batch
-from sail.text.identification import EVIDENCE, N_LANGUAGES, NAT, Verdict, identify_texts
+from sail.text.identification import EVIDENCE, N_LANGUAGES, NAT
 from sail.text.keys import MISSING, build_index, rows_of
 from sail.text.language import english
 from sail.text.tokenizer import scan
@@ -74,7 +75,7 @@ def build() -> None:
 
 
 def not_english(texts: list[str]) -> Bools:
-    return identify_texts(as_batch(texts), english()) >= Verdict.LATIN_SCRIPT
+    return np.asarray(sail.load().columns(texts)["sail_skipped"] == "not English")
 
 
 def measure() -> None:
