@@ -111,6 +111,7 @@ def _retweet_references(fields: Fields) -> tuple[pa.Array, np.ndarray] | None:
 def notices(fields: Fields, has_text: Bools) -> Bools:
     """The records that are not posts. Some have a text, such as "This Tweet is unavailable"."""
     found = fields.matches(_NOT_POST_TYPES, "_type", "$type", "__typename")
+    found |= fields.matches("^mock_tweet$", "type")  # Apify pads a short result with these.
     collections = ("commit.collection", "payload.collection", "value.$type")
     is_post = fields.matches(r"^app\.bsky\.feed\.post$", *collections)
     found |= fields.matches(r"^\w+(\.[\w-]+){2,}$", *collections) & ~is_post

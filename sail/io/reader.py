@@ -88,6 +88,13 @@ def seekable(source: Source, head: bytes, chunks: Iterator[bytes]) -> Iterator[I
         yield copy
 
 
+def _is_rule(row: pa.Table) -> bool:
+    """Whether this is the line of dashes that Markdown and SQL tools print under a header."""
+    cells = [str(column[0].as_py() or "").strip() for column in row.columns]
+    filled = [cell for cell in cells if cell]
+    return len(filled) > 1 and all(re.fullmatch(r":?-{2,}:?", cell) for cell in filled)
+
+
 def _posts(
     block: Block, n_before: int, finder: TextFinder, options: ReadOptions, log: ReadLog
 ) -> Posts:
@@ -106,6 +113,8 @@ def _posts(
         keep[rows] = False
 
     skip(is_notice, NOT_A_POST)
+    if n_before == 0 and len(table) and records is None and _is_rule(table.slice(0, 1)):
+        skip(np.arange(len(table)) == 0, NOT_A_POST)
     too_long = pc.binary_length(texts).to_numpy() > MAX_TEXT_BYTES
     report(too_long, f"its text is longer than the limit of {MAX_TEXT_BYTES:,} bytes")
     if not (options.phrases and has_offsets(table)):  # they count the characters as they stand

@@ -84,6 +84,14 @@ def test_notices_are_skipped_and_counted(save, read, small_blocks):
     assert (result.texts, result.log.skipped) == ([WHOLE], {"not a post": 50})
 
 
+@pytest.mark.parametrize(
+    "table", ["|id|text|\n|---|:--:|\n|1|fine|\n|2|---|\n", "id,text\n--,----\n1,fine\n2,---\n"]
+)
+def test_the_rule_under_a_header_is_not_a_post(save, read, table):
+    result = read(save("a.csv", table))
+    assert (result.texts, result.log.skipped) == (["fine", "---"], {"not a post": 1})
+
+
 def test_jetstream_gives_only_posts(save, read):
     record = {"text": "fine", "langs": ["cy", "en-GB"], "createdAt": "2024-11-05T08:00:00.000Z"}
     commit = {"collection": "app.bsky.feed.post", "rkey": "k", "record": record}
@@ -255,6 +263,7 @@ def test_tombstones_errors_and_likes_are_not_posts(save, read):
         {"data": {"__typename": "TweetTombstone", "tombstone": {"text": {"text": "Withheld"}}}},
         {"uri": "at://a", "cid": "c", "value": {"$type": "app.bsky.feed.like"}},
         {"type": "Announce", "object": "https://a.test/1"},
+        {"type": "mock_tweet", "id": -1, "text": "This row only fills the page"},
     ]
     for post in (POSTS["snscrape"], {"body": WHOLE}):
         for notice in notices:
