@@ -8,7 +8,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Each name is imported on first use, so that `sail --help` waits for nothing and classifying does
 # not wait for scikit-learn. Type checkers read the imports, and a test keeps the two lists alike.
