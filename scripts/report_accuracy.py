@@ -59,13 +59,14 @@ def _tf_idf_of_all() -> Labeller:
 
 def polarity() -> None:
     """TF-IDF gets the better of two training sets: the test set's own corpus, or all of them."""
+    model = sail.load()
     rows = []
     for name, (test, measure) in polarity_sets().items():
         tf_idf = max(
             (_tf_idf(name if name in WIDE_TESTS else "SemEval"), _tf_idf_of_all()),
             key=lambda label: score(test.labels, label(test.texts)).measures[measure],
         )
-        systems = (sail.load().predict, tf_idf, peers.fast_text(), peers.vader())
+        systems = (model.predict, tf_idf, peers.fast_text(), peers.vader())
         rows.append([name, *(figure(label, test, measure) for label in systems)])
     table(["Set", "sail", "TF-IDF", "fastText", "VADER"], rows)
 
@@ -121,7 +122,8 @@ def praise() -> None:
             corpora.CUES.sub("", text) for text in figurative if corpora.CUES.search(text)
         ],
     }
-    chances = {name: sail.load().columns(texts)["sail_sarcasm"] for name, texts in sets.items()}
+    model = sail.load()
+    chances = {name: model.columns(texts)["sail_sarcasm"] for name, texts in sets.items()}
     rows = ([name, len(of), f"{np.mean(of > 0.5):.1%}"] for name, of in chances.items())
     table(["Texts", "Number", "`sail_sarcasm` above 0.5"], rows)
     sincere, _, *sarcastic = chances.values()
@@ -156,10 +158,11 @@ def ablation() -> None:
 def own_labels() -> None:
     distinct = {corpora.identity(text): (text, label) for text, label in corpora.airline().rows()}
     rows = list(distinct.values())
+    bundled = sail.load()
 
     def recalls(training: Labelled, test: Labelled) -> list[float]:
         own = sail.SailClassifier().fit(*training).predict
-        systems = (own, sail.load().predict, peers.tf_idf(training))
+        systems = (own, bundled.predict, peers.tf_idf(training))
         return [macro_recall(label, test) for label in systems]
 
     results = []

@@ -266,8 +266,6 @@ def load(path: str | os.PathLike[str] | None = None, task: str = "polarity") -> 
         if task not in TASKS:
             raise SailError(f"There is no task {task!r}: choose from {', '.join(TASKS)}.")
         path = MODELS / ("phrase.sail" if task == "phrase" else "polarity.sail")
-        bundled = archive.read(path, "model", Model.unpack)
-        return replace(bundled, card=bundled.card | {"other languages": []})
     return archive.read(path, "model", Model.unpack)
 
 
