@@ -38,6 +38,7 @@ class Flag(IntEnum):
     FROM_HASHTAG = 1 << 8
     IN_PHRASE = 1 << 9  # part of a multi-word expression
     NAME = 1 << 10  # It is the placeholder for a name or a group of people.
+    TARGET = 1 << 11  # It is the placeholder for the target whose sentiment is wanted.
 
 
 TOKEN = np.dtype(
