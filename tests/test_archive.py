@@ -9,6 +9,7 @@ import pytest
 import sail
 from sail._core import archive
 from sail._core.atomic import replacing
+from sail._core.bundled import LEXICA, MODELS
 
 RELEASED = Path(__file__).parent / "released"
 
@@ -59,6 +60,48 @@ def test_a_wrong_file_is_refused_in_one_line(tmp_path, document, message):
         sail.load(path)
     assert "\n" not in str(refusal.value)
     assert "m.sail" in str(refusal.value)
+
+
+def test_an_array_that_occurs_twice_is_stored_and_loaded_once(tmp_path):
+    path, numbers = tmp_path / "m.sail", np.arange(6)
+    alike = {"other shape": numbers.reshape(2, 3), "other type": numbers.view(np.uint64)}
+    archive.write(path, "model", {"a": numbers, "b": [numbers.copy()], **alike})
+    with zipfile.ZipFile(path) as file:
+        assert len(file.namelist()) == 4
+    loaded = archive.read(path, "model", dict)
+    assert loaded["a"] is loaded["b"][0]
+    for name, array in alike.items():
+        np.testing.assert_array_equal(loaded[name], array, strict=True)
+
+
+def test_each_use_of_an_array_counts_towards_the_limit(tmp_path):
+    archive.write(tmp_path / "m.sail", "model", {"a": [np.zeros(1 << 10)] * 20})
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(sail.SailError, match="limit"):
+        patch.setattr(archive, "MAX_BYTES", 1 << 16)
+        archive.read(tmp_path / "m.sail", "model", dict)
+
+
+@pytest.mark.parametrize("path", sorted(MODELS.glob("*.sail")), ids=lambda path: path.stem)
+def test_a_bundled_model_borrows_the_lexica_and_its_saved_copy_does_not(
+    path, tmp_path, monkeypatch
+):
+    assert path.stat().st_size < (LEXICA / "english.sail").stat().st_size
+    model = sail.load(path)
+    model.save(tmp_path / "m.sail")
+    monkeypatch.setattr(archive, "bundled_files", dict)
+    assert sail.load(tmp_path / "m.sail").digest == model.digest
+
+
+def test_only_an_unchanged_bundled_file_can_lend_an_array(tmp_path):
+    lender, contents = tmp_path / "lender.sail", {"a": np.arange(1 << 14)}
+    archive.write(lender, "model", contents)
+    with zipfile.ZipFile(lender) as file:
+        crc = file.getinfo("0.npy").CRC
+    for name in (str(lender), "lender.sail", "../lexica/english.sail", "english.sail"):
+        borrowed = {"a": {"$array": "0.npy", "file": name, "crc": crc}}
+        path = zipped(tmp_path / "m.sail", {"format": 3, "kind": "model", "contents": borrowed})
+        with pytest.raises(sail.SailError, match="made with another"):
+            archive.read(path, "model", dict)
 
 
 def test_every_cut_or_changed_byte_is_noticed_or_harmless(tmp_path):
