@@ -23,16 +23,22 @@ class Part(NamedTuple):
         """Record the input and, with its log, that the result is finished."""
         stamp: dict[str, object] = {"input": self._input()}
         if log:
-            stamp |= {"made": self._made(), "log": [log.kept, log.unlabelled, log.notes]}
+            stamp["made"] = self._made()
+            stamp["log"] = [log.kept, log.skipped, log.unlabelled, log.notes]
         stamp_of(self.path).write_text(json.dumps(stamp))
 
     def done(self) -> ReadLog | None:
         """What was said of the input, if its result is there, untouched and up to date."""
         try:
             if self.recipe and (stamp := self._stamp())["made"] == self._made():
-                kept, unlabelled, notes = stamp["log"]
-                notes = [(int(level), str(note)) for level, note in notes]
-                return ReadLog(str(self.source), kept, unlabelled=Counter(unlabelled), notes=notes)
+                kept, skipped, unlabelled, notes = stamp["log"]
+                return ReadLog(
+                    str(self.source),
+                    kept,
+                    skipped=Counter(skipped),
+                    unlabelled=Counter(unlabelled),
+                    notes=[(int(level), str(note)) for level, note in notes],
+                )
         except (OSError, ValueError, LookupError, TypeError):
             pass
         return None

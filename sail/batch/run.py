@@ -14,7 +14,7 @@ from sail.batch.job import Job
 from sail.batch.parts import stamp_of
 from sail.batch.stream import Stream
 from sail.io.output import format_of, writing
-from sail.io.ownership import check_output, is_empty, kind_of
+from sail.io.ownership import check_not_input, check_output, is_empty, kind_of
 from sail.io.rows import ReadLog
 from sail.io.sources import STDIN, Paths, Source, as_paths, find_sources
 from sail.io.writers import WritePosts
@@ -25,7 +25,17 @@ class Outcome(NamedTuple):
 
     n_rows: int
     skipped: dict[str, int]  # how many of the rows got no result, by reason
-    problems: list[str]  # a line for each record or file that was left out
+    problems: list[str]  # a line for each record or file that could not be read
+    dropped: dict[str, int]  # how many records gave no row, by reason
+
+    @classmethod
+    def of(cls, logs: list[ReadLog]) -> "Outcome":
+        return cls(
+            sum(log.kept for log in logs),
+            dict(sum((log.unlabelled for log in logs), Counter[str]())),
+            [note for log in logs for level, note in log.notes if level >= logging.ERROR],
+            dict(sum((log.skipped for log in logs), Counter[str]())),
+        )
 
 
 def run(
@@ -41,10 +51,12 @@ def run(
     progress: Callable[[float], None] = lambda steps: None,
     watchers: Sequence[WritePosts] = (),
     also_written: Mapping[str, Path] = {},
+    also_read: Sequence[Path] = (),
 ) -> Outcome:
     """Score ``files`` or ``texts``. The watchers see every batch, for the files ``also_written``.
 
-    Those are given by their kind. ``progress`` is told of posts or, on a cluster, of files.
+    Those are given by their kind. No output replaces an input, or a file that is ``also_read``.
+    ``progress`` is told of posts or, on a cluster, of files.
     """
     paths, path = as_paths(files), None if output in (None, "-") else Path(str(output))
     folder = path if path and _is_folder(str(output), bool(paths)) else None
@@ -60,7 +72,7 @@ def run(
     sources = [] if texts else _inputs(paths or [STDIN.path], folder, log)
     inputs = [Path("/dev/stdin") if source == STDIN else source.path for source in sources]
     for kind, place in outputs.items():
-        check_output(place, kind, force, inputs)
+        check_output(place, kind, force, [*inputs, *also_read])
 
     if scheduler:
         stream = Stream(job, 1, watchers, partial(spread, scheduler, progress))
@@ -76,11 +88,24 @@ def run(
         logs += stream.to_folder(sources, folder, format, force, redo=bool(watchers))
     else:
         logs += stream.to_file(sources, path, format)
-    return Outcome(
-        sum(log.kept for log in logs),
-        dict(sum((log.unlabelled for log in logs), Counter[str]())),
-        [note for log in logs for level, note in log.notes if level >= logging.ERROR],
-    )
+    return Outcome.of(logs)
+
+
+def watch(
+    job: Job,
+    files: Paths,
+    watcher: WritePosts,
+    *,
+    n_jobs: int | None = None,
+    progress: Callable[[float], None] = lambda steps: None,
+    written: Sequence[Path] = (),
+) -> Outcome:
+    """Score ``files`` for a watcher alone. The paths to be ``written`` must not be among them."""
+    log = ReadLog("The input")
+    sources = _inputs(as_paths(files) or [STDIN.path], None, log)
+    check_not_input(written, (source.path for source in sources))
+    stream = Stream(job, _threads(n_jobs), [watcher, lambda p: progress(len(p.texts))])
+    return Outcome.of([log, *stream.to_watchers(sources)])
 
 
 def _is_folder(output: str, from_files: bool) -> bool:

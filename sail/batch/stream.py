@@ -29,6 +29,11 @@ class Stream(NamedTuple):
     watchers: Sequence[WritePosts] = ()  # they see each scored batch, in order
     spread: Callable[[Job, list[Part]], None] | None = None  # makes parts elsewhere
 
+    def to_watchers(self, sources: list[Source]) -> list[ReadLog]:
+        """Score all posts, and keep nothing to resume from."""
+        with Pipeline(self.job.scored, self.threads) as pipeline:
+            return [self._feed(source, pipeline) for source in sources]
+
     def to_file(self, sources: list[Source], path: Path | None, format: str) -> list[ReadLog]:
         """Write all posts to ``path`` or standard output.
 
@@ -43,8 +48,7 @@ class Stream(NamedTuple):
             write = stack.enter_context(writing(path, format, steady, self.job.exact))
             stream = self._replace(watchers=[*self.watchers, write])
             if not self.spread and (len(sources) == 1 or not lasting):
-                with Pipeline(self.job.scored, self.threads) as pipeline:
-                    return [stream._feed(source, pipeline) for source in sources]
+                return stream.to_watchers(sources)
             if path and lasting:
                 folder = path.with_name(f".{path.name[:200]}.parts")
             else:  # where the workers, too, can see it

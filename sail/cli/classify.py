@@ -34,11 +34,22 @@ def classify(
         int, Option(min=0, metavar="N", help="Add the N words that weigh most for the label.")
     ] = 0,
     shares: Annotated[
-        Path | None, Option(metavar="FILE", help="Also write the classes' shares, with intervals.")
+        Path | None, Option(metavar="FILE", help="Also write the share of each class.")
+    ] = None,
+    labels: Annotated[
+        Path | None,
+        Option(metavar="SHEET", help="Correct the shares by your labels, from sail sample."),
+    ] = None,
+    margin: Annotated[
+        float | None,
+        Option(metavar="POINTS", help="Say how many more labels this margin of error needs."),
     ] = None,
     by: Annotated[
-        str | None,
-        Option(metavar="day|COLUMN", help="Shares by hour, day, week, month, year or a column."),
+        list[str] | None,
+        Option(
+            metavar="day|COLUMN",
+            help="Shares by hour, day, week, month, year or a column. May be repeated.",
+        ),
     ] = None,
     date_column: Annotated[
         str | None, Option(metavar="COLUMN", help="The column of dates, for --by and --report.")
@@ -52,6 +63,7 @@ def classify(
     report: Annotated[
         Path | None, Option(metavar="PAGE", help="Also write an HTML page that sums the posts up.")
     ] = None,
+    title: Annotated[str | None, Option(metavar="TEXT", help="The title of the report.")] = None,
     jobs: shared.JobsOption = None,
     scheduler: shared.SchedulerOption = None,
 ) -> None:
@@ -78,7 +90,10 @@ def classify(
             top_words=top_words,
             shares=shares,
             report=report,
-            by=by,
+            title=title,
+            labels=labels,
+            margin=margin,
+            by=by or (),
             date_column=date_column,
             date_format=date_format,
             timezone=timezone,

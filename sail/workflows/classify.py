@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sail._core.errors import SailError
 from sail.batch.job import SKIPPED, Job
 from sail.batch.run import Outcome, run
 from sail.io.columns import TEXT, choose
@@ -35,7 +34,10 @@ def classify_files(
     top_words: int = 0,
     shares: FilePath | None = None,
     report: FilePath | None = None,
-    by: str | None = None,
+    title: str | None = None,
+    labels: FilePath | None = None,
+    margin: float | None = None,
+    by: str | Sequence[str] = (),
     date_column: str | None = None,
     date_format: str | None = None,
     timezone: str | None = None,
@@ -78,8 +80,14 @@ def classify_files(
         Add this many words that contribute most to each label.
     shares, report : path, optional
         Where to write a table of the classes' shares, and an HTML page that sums the posts up.
-    by : str, optional
-        Group the shares by a column, or by hour, day, week, month or year.
+    title : str, optional
+        The title of the report. The default names the files.
+    labels : path, optional
+        A sheet from `sample_files` with your labels. They correct the shares, and give intervals.
+    margin : float, optional
+        With ``labels``, say how many more are needed for this margin of error, in points.
+    by : str or sequence of str
+        Group the shares by columns, or by hour, day, week, month or year.
     date_column, date_format : str, optional
         The column of dates, and their form where it is unusual, as in ``"%d/%m/%Y"``.
     timezone : str, optional
@@ -95,7 +103,8 @@ def classify_files(
     -------
     Outcome
         ``n_rows`` counts the rows written, and ``skipped`` those without a label, by reason.
-        ``problems`` names each record or file that was left out.
+        ``dropped`` counts the records that gave no row, such as retweets, by reason.
+        ``problems`` names each record or file that could not be read.
 
     Examples
     --------
@@ -103,25 +112,34 @@ def classify_files(
     >>> with TemporaryDirectory() as folder:
     ...     _ = Path(folder, "in.csv").write_text("id,text\\n1,what a great match\\n2,\\n")
     ...     classify_files(f"{folder}/in.csv", output=f"{folder}/out.parquet")
-    Outcome(n_rows=2, skipped={'no text': 1}, problems=[])
+    Outcome(n_rows=2, skipped={'no text': 1}, problems=[], dropped={})
     """
-    if by and not (shares or report):
-        raise SailError("`by` groups the table of `shares` and the page of `report`: give one.")
     if model is None or isinstance(model, str | os.PathLike):
         model = load(model)
     paths = as_paths(files)
     also_written = {"shares table": shares, "report": report}
     overview = None
-    if shares or report:
+    if shares or report or title or labels or by or margin is not None:
         from sail.workflows.overview import Overview
 
-        overview = Overview(model, shares, report, by, date_column, date_format, timezone)
+        overview = Overview(
+            model,
+            shares=shares,
+            report=report,
+            title=title,
+            labels=labels,
+            margin=margin,
+            by=by,
+            date_column=date_column,
+            date_format=date_format,
+            timezone=timezone,
+            exact=exact,
+        )
     options = ReadOptions(
         text_column, encoding, header, drop_retweets, language, phrases=model.task == "phrase"
     )
-    settings = (model, top_words, any_language)
     outcome = run(
-        Job(partial(_columns, *settings), settings, options, exact),
+        classifying(model, options, any_language=any_language, top_words=top_words, exact=exact),
         paths,
         output,
         texts=texts,
@@ -132,10 +150,31 @@ def classify_files(
         progress=progress,
         watchers=[overview.add] if overview else [],
         also_written={kind: Path(path) for kind, path in also_written.items() if path},
+        also_read=[Path(labels)] if labels else [],
     )
     if overview:
-        overview.save(", ".join(path.name for path in paths[:3]) or "Posts", exact)
+        # The report's methods name the options that decide which posts count, and their labels.
+        methods = {
+            "text_column": text_column,
+            "drop_retweets": drop_retweets,
+            "language": language,
+            "any_language": any_language,
+        }
+        overview.save(paths, outcome, methods)
     return outcome
+
+
+def classifying(
+    model: Model,
+    options: ReadOptions,
+    *,
+    any_language: bool = False,
+    top_words: int = 0,
+    exact: bool = False,
+) -> Job:
+    """Return the job that adds the model's columns to each batch of posts."""
+    settings = (model, top_words, any_language)
+    return Job(partial(_columns, *settings), settings, options, exact)
 
 
 def _columns(model: Model, top_words: int, any_language: bool, posts: Posts) -> dict[str, Any]:

@@ -1,7 +1,9 @@
 """From scored batches to the table of shares and the report."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -9,6 +11,7 @@ import pyarrow as pa
 from sail._core.errors import SailError
 from sail.analysis.summary import Summary
 from sail.batch.job import SKIPPED
+from sail.batch.run import Outcome
 from sail.io.arrow import mask
 from sail.io.columns import listed
 from sail.io.dates import PERIODS, find_dates, periods, zone_named
@@ -25,20 +28,31 @@ class Overview:
     def __init__(
         self,
         model: Model,
+        *,
         shares: str | os.PathLike[str] | None,
         report: str | os.PathLike[str] | None,
-        by: str | None,
+        title: str | None,
+        labels: str | os.PathLike[str] | None,
+        margin: float | None,
+        by: str | Sequence[str],
         date_column: str | None,
         date_format: str | None,
         timezone: str | None,
+        exact: bool,
     ) -> None:
+        if not (shares or report):
+            raise SailError("`by` groups the table of `shares` and the page of `report`: give one.")
+        names = [by] if isinstance(by, str) else list(by)
+        if labels or margin or len(names) > 1:
+            raise SailError("`labels`, `margin` and a second `by` are not available yet.")
+        self.title, self.exact = title, exact
         if shares:
             format_of(Path(shares))  # so that a wrong extension is told before the work
         self.summary, self.classes = Summary(model), model.classes_
-        self.shares, self.report, self.by = shares, report, by
+        self.shares, self.report, self.by = shares, report, next(iter(names), None)
         self.date_column, self.date_format = date_column, date_format
         self.zone = zone_named(timezone)
-        self.wants_dates = by in PERIODS or report is not None
+        self.wants_dates = self.by in PERIODS or report is not None
         self.n_dated = self.n_undated = 0
 
     def add(self, posts: Posts) -> None:
@@ -84,10 +98,11 @@ class Overview:
             )
         return Fields(table).chosen(self.by, "The input")
 
-    def save(self, title: str, exact: bool) -> None:
+    def save(self, paths: list[Path], outcome: Outcome, methods: dict[str, Any]) -> None:
+        title = self.title or ", ".join(path.name for path in paths[:3]) or "Posts"
         if self.n_undated:
             logger.info(f"Posts without a usable date: {self.n_undated:,}.")
         if self.shares:
-            save_table(Path(self.shares), self.summary.shares(by=self.by), exact)
+            save_table(Path(self.shares), self.summary.shares(by=self.by), self.exact)
         if self.report:
             write_overview(self.summary, self.report, title, by=self.by)

@@ -82,7 +82,7 @@ def strength_files(
     >>> with TemporaryDirectory() as folder:
     ...     _ = Path(folder, "in.csv").write_text("id,text\\n1,what a great match\\n2,\\n")
     ...     strength_files(f"{folder}/in.csv", f"{folder}/out.csv", scales=["trinary"])
-    Outcome(n_rows=2, skipped={'no text': 1}, problems=[])
+    Outcome(n_rows=2, skipped={'no text': 1}, problems=[], dropped={})
     """
     model = open_lists(data, preset, rules, words)
     if output:

@@ -21,7 +21,7 @@ def test_rows_without_a_label_are_counted_and_take_no_share(save, model, tmp_pat
     output, shares = tmp_path / "o.csv", tmp_path / "s.csv"
     options = {"model": model, "shares": shares, "by": "day", "timezone": "Europe/London"}
     outcome = sail.classify_files(save("a.csv", POSTS), output, **options)
-    assert outcome == (4, {"no text": 1, "not English": 1}, [])
+    assert outcome == (4, {"no text": 1, "not English": 1}, [], {})
     assert "1 without a result (not English)" in caplog.text
     assert [row["sail_label"] for row in rows_of(output)] == ["positive", "", "", "negative"]
     assert {row["day"]: row["n"] for row in rows_of(shares)} == {"": "1", "2024-07-02": "1"}

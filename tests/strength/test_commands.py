@@ -38,7 +38,7 @@ def test_one_call_rates_files_and_replaces_none_of_its_word_lists(folder, tmp_pa
         outcome = sail.strength_files(
             posts, output, data=folder, preset="paper", words=own, scales=["summed"]
         )
-        assert outcome == (2, {"no text": 1}, [])
+        assert outcome == (2, {"no text": 1}, [], {})
         assert output.read_text().splitlines()[1:] == ["7,love the glorp,3,-5,-2,", "8,,,,,no text"]
     for taken in (words, folder / "BoosterWordList.txt"):
         with pytest.raises(SailError, match="never replaces an input"):
