@@ -51,6 +51,8 @@ if TYPE_CHECKING:
     from sail.workflows.evaluate import evaluate_files as evaluate_files
     from sail.workflows.lexicon import emotiword_from_files as emotiword_from_files
     from sail.workflows.strength import strength_files as strength_files
+    from sail.workflows.topics import topics as topics
+    from sail.workflows.topics import topics_from_files as topics_from_files
 else:
     _MODULES = {
         "Corpus": "sail.lexicon.build.corpus",
@@ -89,6 +91,8 @@ else:
         "split_hashtag": "sail.text.preprocess",
         "strength_files": "sail.workflows.strength",
         "tokenize": "sail.text.tokenizer",
+        "topics": "sail.workflows.topics",
+        "topics_from_files": "sail.workflows.topics",
         "train_vectors": "sail.lexicon.build.vectors",
         "write_lexicon": "sail.lexicon.tsv",
     }

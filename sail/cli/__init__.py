@@ -18,6 +18,7 @@ from sail.cli import (
     lexicon,
     optimise,
     strength,
+    topics,
     train,
 )
 from sail.cli._process import announce_compiling, hidden, running
@@ -51,7 +52,7 @@ def _sail(
 
 for _command in (
     *(classify.classify, train.train, evaluate.evaluate, explain.explain, inspect.inspect),
-    *(ablate.ablate, strength.strength, optimise.optimise),
+    *(ablate.ablate, strength.strength, optimise.optimise, topics.topics),
 ):
     app.command()(_command)
 app.add_typer(lexicon.app, name="lexicon")

@@ -1,0 +1,131 @@
+"""From a stream of classified posts to their topics, in bounded memory."""
+
+import tempfile
+import weakref
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from sail._core.arrays import Floats
+from sail.analysis.topics.catalogue import Catalogue, Found
+from sail.analysis.topics.counts import GroupCounts
+from sail.analysis.topics.examples import Examples
+from sail.analysis.topics.result import Topic, Topics, exceeds
+from sail.analysis.topics.sample import distinct_sample
+from sail.io import spool
+from sail.io.arrow import flat
+from sail.model import Model
+from sail.text.batch import as_batch
+
+TOP = 30
+
+
+class TopicFinder:
+    """Sets posts aside on disk, learns topics from a sample of them, and then counts them all."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self._groupings: dict[str, None] = {}
+        self._schema = pa.schema(
+            {
+                "text": pa.large_string(),
+                "probabilities": pa.list_(pa.float32(), len(model.classes_)),
+                "date": pa.timestamp("s"),
+            }
+        )
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+
+    def add(
+        self,
+        texts: pa.Array,
+        probabilities: Floats,
+        groups: Mapping[str, pa.Array] = {},
+        dates: pa.Array | None = None,
+    ) -> None:
+        """Take some posts. ``groups`` has their groups, as strings, under each grouping's name."""
+        if not len(texts):
+            return
+        self._groupings |= dict.fromkeys(groups)
+        rows = pa.FixedSizeListArray.from_arrays(probabilities.ravel(), probabilities.shape[1])
+        dates = pa.nulls(len(texts)) if dates is None else dates
+        table = pa.table([texts, rows, dates], self._schema.names).cast(self._schema)
+        for name, column in groups.items():
+            table = table.append_column(f"by {name}", column)
+        spool.write_table(self._file, table)
+
+    def topics(self, top: int = TOP) -> Topics:
+        """Return the ``top`` most distinctive topics, those with the most negative posts first."""
+        tables = (table.select(self._schema.names) for table in spool.read_tables(self._file))
+        sample = distinct_sample(tables, self._schema)
+        catalogue = Catalogue.learn(as_batch(sample["text"]), top)
+        halves, by = self._count(catalogue, _middle(sample["date"]))
+        examples = Examples(sample, *self._find(catalogue, sample))
+        topics = []
+        for number, name in enumerate(catalogue.names):
+            counts = np.sum(list(halves.of_topic[number].values()), axis=0)
+            topic: Topic = {"topic": name, "terms": catalogue.wordings[number]}
+            topic |= self._figures(counts.tolist())
+            topic["trend"] = _trend(halves, number)
+            topic["phrases"] = catalogue.phrases[number]
+            topic["examples"] = examples.of(number, counts)
+            if by:
+                topic["by"] = {key: self._by_group(of, number) for key, of in by.items()}
+            topics.append(topic)
+        topics.sort(key=lambda topic: (-topic.get("n_negative", 0), -topic["n"]))
+        return Topics(topics, catalogue, {key: of.sizes for key, of in by.items()})
+
+    def _count(
+        self, catalogue: Catalogue, middle: pa.Scalar
+    ) -> tuple[GroupCounts, dict[str, GroupCounts]]:
+        """Count all the posts, in the halves before and after ``middle`` and in each grouping."""
+        halves = GroupCounts(len(self.model.classes_))
+        by = {name: GroupCounts(len(self.model.classes_)) for name in self._groupings}
+        for table in spool.read_tables(self._file):
+            found, probabilities = self._find(catalogue, table)
+            labels = probabilities.argmax(axis=1)
+            half = pc.if_else(pc.greater(flat(table["date"]), middle), "later", "earlier")
+            halves.add(half, found, labels)
+            for name, counts in by.items():
+                if f"by {name}" in table.column_names:
+                    counts.add(flat(table[f"by {name}"]), found, labels)
+        return halves, by
+
+    def _find(self, catalogue: Catalogue, table: pa.Table) -> tuple[Found, Floats]:
+        """Find the posts' topics, and the probability of each class towards each of those."""
+        found = catalogue.find(as_batch(table["text"]))
+        of_posts = flat(table["probabilities"]).flatten().to_numpy()
+        return found, of_posts.reshape(-1, len(self.model.classes_))[found.texts]
+
+    def _figures(self, counts: list[int]) -> dict[str, Any]:
+        n, of_class = sum(counts), dict(zip(self.model.classes_.tolist(), counts, strict=True))
+        return {
+            "n": n,
+            **{f"n_{label}": count for label, count in of_class.items()},
+            **{f"share_{label}": round(count / n, 4) for label, count in of_class.items()},
+        }
+
+    def _by_group(self, counts: GroupCounts, topic: int) -> dict[str, dict[str, Any]]:
+        return {group: self._figures(of) for group, of in sorted(counts.of_topic[topic].items())}
+
+
+def _middle(dates: pa.ChunkedArray) -> pa.Scalar:
+    """The median date, but before the last one, so that some posts come after it."""
+    earlier = dates.filter(pc.less(dates, pc.max(dates))).sort()
+    if not len(earlier):
+        return pa.scalar(None, dates.type)
+    return earlier[min((len(dates) - dates.null_count - 1) // 2, len(earlier) - 1)]
+
+
+def _trend(halves: GroupCounts, topic: int) -> str | None:
+    earlier, later = (
+        (sum(halves.of_topic[topic][half]), halves.sizes[half]) for half in ("earlier", "later")
+    )
+    if not halves.sizes["later"]:
+        return None
+    if exceeds(*later, *earlier):
+        return "rising"
+    return "falling" if exceeds(*earlier, *later) else "steady"

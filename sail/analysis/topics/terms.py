@@ -1,0 +1,156 @@
+"""The nouns, compounds and loose pairs that a sample uses far more than English does."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from sail._core.arrays import Bools, Ints, Keys
+from sail.analysis.topics.mentions import Mentions, find_mentions, stems_of
+from sail.analysis.topics.stems import MIN_LIFT, NOUN_TAGS, Stems
+from sail.analysis.topics.words import Words
+from sail.lexicon.bundled import valence_lexicon
+from sail.text.preprocess import term_keys
+
+MAX_CANDIDATES = 3000  # Only the commonest runs of words are looked at.
+MIN_NOUN_SHARE = 0.3  # "Crash" is a noun even where most posts say "crashed".
+MIN_ASSOCIATION = 0.3  # normalised pointwise mutual information
+MIN_MISHAP_LIFT = 10
+MAX_MISHAP_VALENCE = -0.2  # on the valence lexicon's scale, from -1 to 1
+
+
+@dataclass(frozen=True, eq=False)
+class Term:
+    """A word, compound or loose pair, and its mentions in the sample."""
+
+    code: int
+    mentions: Mentions
+    expected: float  # its mentions in as much general English
+    words: Words
+    noun: int | None = None  # of a loose pair, the stem that the other word describes
+
+    @cached_property
+    def stems(self) -> tuple[int, ...]:
+        return stems_of(self.code)
+
+    @property
+    def uses(self) -> int:
+        return len(self.mentions.first)
+
+    @cached_property
+    def posts(self) -> frozenset[int]:
+        return frozenset(self.words.places.texts[self.mentions.first].tolist())
+
+    @property
+    def keyness(self) -> float:
+        """How much the term adds to the divergence of the sample from general English."""
+        return len(self.posts) * float(np.log(self.uses / self.expected))
+
+    def wordings(self) -> Counter[str]:
+        return Counter(map(self.words.typed, self.mentions.first, self.mentions.last))
+
+
+def find_terms(words: Words, stems: Stems, min_posts: int) -> list[Term]:
+    """Return the terms that are in ``min_posts`` posts or more, the most distinctive first."""
+    mentions = find_mentions(stems.of_form[words.forms], words.places.clauses)
+    judge = _Judge(words, stems)
+    terms = [
+        term
+        for code, own in _commonest(mentions, min_posts)
+        if (term := judge.term(code, own))
+        and term.uses >= MIN_LIFT * term.expected
+        and len(term.posts) >= min_posts
+    ]
+    return sorted(terms, key=lambda term: -term.keyness)
+
+
+def _commonest(mentions: Mentions, min_uses: int) -> Iterator[tuple[int, Mentions]]:
+    order = np.argsort(mentions.codes, kind="stable")
+    codes, starts, sizes = np.unique(mentions.codes[order], return_index=True, return_counts=True)
+    for at in np.argsort(-sizes, kind="stable")[:MAX_CANDIDATES]:
+        if sizes[at] >= min_uses:
+            yield int(codes[at]), mentions.take(order[starts[at] : starts[at] + sizes[at]])
+
+
+class _Judge:
+    """Says which runs of words are terms, by their parts of speech and their association."""
+
+    def __init__(self, words: Words, stems: Stems) -> None:
+        self.words, self.stems = words, stems
+        self.token_stems = stems.of_form[words.forms]
+        self.is_noun, self.is_verb = words.tagged(NOUN_TAGS), words.tagged("V")
+        self.is_adjective, self.is_vague = words.tagged("A"), stems.is_vague[self.token_stems]
+
+    def term(self, code: int, mentions: Mentions) -> Term | None:
+        stems = list(stems_of(code))
+        if len(stems) == 1:
+            noun = None
+            is_term = self._is_topical_noun(stems[0]) or self._is_mishap(stems[0], mentions)
+        elif code > 0:
+            noun, is_term = None, self._is_compound(stems, mentions)
+        else:
+            noun = self._described_noun(stems, mentions)
+            is_term = noun is not None
+        if not is_term:
+            return None
+        # English has no counts for phrases, so each further word is taken to halve the rarest's.
+        expected = self.stems.expected[stems].min() / 2 ** (len(stems) - 1)
+        return Term(code, mentions, float(expected), self.words, noun)
+
+    def _is_topical_noun(self, stem: int) -> bool:
+        return self.stems.noun_share[stem] >= MIN_NOUN_SHARE and not self.stems.is_vague[stem]
+
+    def _is_mishap(self, stem: int, mentions: Mentions) -> bool:
+        """A verb such as "froze" or "leaking" is a topic without a noun, if it is very common."""
+        return (
+            self.stems.uses[stem] >= MIN_MISHAP_LIFT * self.stems.expected[stem]
+            and mostly(self.is_verb[mentions.first])
+            and mostly(np.isin(self.words.keys[self.words.forms[mentions.first]], _bad_words()))
+        )
+
+    def _is_compound(self, stems: list[int], mentions: Mentions) -> bool:
+        """A compound is a noun after nouns or adjectives."""
+        _, first, last = mentions
+        return (
+            not self.stems.is_vague[stems].all()
+            and mostly(self.is_noun[last])
+            and mostly(self.is_noun[first] | self.is_adjective[first])
+            and self._are_associated(stems, len(first))
+        )
+
+    def _described_noun(self, stems: list[int], mentions: Mentions) -> int | None:
+        """The noun of a loose pair, if its other word is an adjective or a verb."""
+        _, first, last = mentions
+        for noun in sorted(stems, key=lambda stem: -self.stems.noun_share[stem]):
+            other = np.where(self.token_stems[first] == noun, last, first)
+            if (
+                self._is_topical_noun(noun)
+                and mostly(self.is_verb[other] | self.is_adjective[other] & ~self.is_vague[other])
+                and self._are_associated(stems, len(first))
+            ):
+                return noun
+        return None
+
+    def _are_associated(self, stems: list[int], together: int) -> bool:
+        if len(set(stems)) < len(stems):
+            return False
+        return npmi(together, self.stems.uses[stems], len(self.token_stems)) >= MIN_ASSOCIATION
+
+
+@cache
+def _bad_words() -> Keys:
+    lexicon = valence_lexicon()
+    rows = np.flatnonzero((lexicon.values[:, 0] < MAX_MISHAP_VALENCE) & (lexicon.conditions == 0))
+    return term_keys([lexicon.terms[row] for row in rows])
+
+
+def npmi(together: int, apart: Ints, total: int) -> float:
+    """Bouma's (2009) score, as in gensim's phrases: 0 by chance, and 1 for inseparable words."""
+    joint = np.log(together / total)
+    return float((joint - np.log(apart / total).sum()) / (-joint * (len(apart) - 1)))
+
+
+def mostly(holds: Bools) -> bool:
+    return bool(holds.mean() > 0.5)
