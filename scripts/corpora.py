@@ -167,6 +167,10 @@ def _test_identities() -> frozenset[str]:
     return frozenset(map(identity, texts))
 
 
+def is_in_a_test(text: str) -> bool:
+    return identity(text) in _test_identities()
+
+
 def trainable(labelled: Labelled) -> Labelled:
     """The rows that may be learned from: one copy of each text, and none from a test set."""
     seen = set(_test_identities())

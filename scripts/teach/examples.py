@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from math import nan
 from typing import NamedTuple
 
-from scripts import corpora
+from scripts import corpora, target_corpora
 from scripts.corpora import CLASSES, CUES
 from scripts.teach.posts import training_posts
 
@@ -26,6 +26,9 @@ PER_CLASS = {
     "figurative": 450,
 }
 TARGET_TEXTS = {"dong": 1100, "mams": 900, "restaurants": 500, "newsmtsc": 900}
+# How many texts of each corpus the second round reads, and of each rating towards a topic.
+SECOND_ROUND_TEXTS = {"dong": 4200, "mams": 3800, "restaurants": 1800, "newsmtsc": 4600}
+SECOND_ROUND_RATINGS = {-2: 250, -1: 1200, 0: 1300, 1: 1100, 2: 450}
 POSTS = "posts"
 CORPORA = (*PER_CLASS, POSTS)
 
@@ -55,6 +58,36 @@ def post_examples() -> list[Example]:
         Example(post.text, Verdict(CLASSES.index(post.label), post.sarcastic))
         for post in training_posts()
     ]
+
+
+def target_examples() -> list[Example]:
+    """What the second round adds: far more targets."""
+    rng, training = random.Random(1), target_corpora.training()
+    chosen = []
+    for name, count in SECOND_ROUND_TEXTS.items():
+        by_text = defaultdict(list)
+        for opinion in training[name]:
+            by_text[opinion.text].append(opinion)
+        chosen += rng.sample(list(by_text.values()), min(count, len(by_text)))
+    for rating, count in SECOND_ROUND_RATINGS.items():
+        rated = [[one] for one in training[target_corpora.TOPICS] if one.rating == rating]
+        chosen += rng.sample(rated, min(count, len(rated)))
+    of_texts = {corpora.identity(text): label for text, label in corpora.training().rows()}
+    return [_with_targets(opinions, of_texts) for opinions in chosen]
+
+
+def _with_targets(opinions: list[target_corpora.Opinion], of_texts: dict[str, str]) -> Example:
+    """``of_texts`` has the labels that SemEval also gave to whole tweets."""
+    text, targets = opinions[0].text, []
+    label = of_texts.get(corpora.identity(text))
+    for _, target, towards, rating in opinions:
+        name = target.lstrip("@")
+        # The teacher reads every handle as "@user", so a target's handle becomes a plain name.
+        text = re.sub(f"@(?={re.escape(name)})", "", text, flags=re.IGNORECASE)
+        intensity = nan if rating is None else rating
+        targets.append((name, Verdict(CLASSES.index(towards), intensity=intensity)))
+    verdict = Verdict(UNKNOWN if label is None else CLASSES.index(label))
+    return Example(text, verdict, "SemEval", tuple(targets))
 
 
 def _polarity(rng: random.Random) -> Iterator[Example]:
@@ -116,4 +149,5 @@ def _targets(rng: random.Random) -> Iterator[Example]:
 def mentions(target: str, text: str) -> list[tuple[int, int]]:
     """Where a text names a target, in any letter case and with or without its spaces."""
     pattern = r"\s*".join(map(re.escape, target.split()))
-    return [match.span() for match in re.finditer(rf"(?<!\w){pattern}", text, re.IGNORECASE)]
+    whole = re.finditer(rf"(?<!\w){pattern}(?=s?(?!\w))", text, re.IGNORECASE)
+    return [match.span() for match in list(whole) or re.finditer(pattern, text, re.IGNORECASE)]

@@ -1,17 +1,18 @@
-"""Tune the teacher's adapters, for one epoch: ``python -m scripts.teach.tune``.
+"""Tune the teacher's adapters, in two rounds: ``python -m scripts.teach.tune ROUND``.
 
-It reads the first part of the corpora alone, and then a second mixed with the written posts. Run
-it again after an interruption and it goes on from its last checkpoint.
+The first round reads a part of the corpora alone, and then a second part mixed with the written
+posts. The second round goes on from those adapters, and reads mostly targets. Run a round again
+after an interruption and it goes on from its last checkpoint.
 """
 
+import argparse
 import random
-from collections.abc import Iterator
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from scripts import corpora
+from scripts import corpora, target_corpora
 from scripts.teach.examples import (
     CORPORA,
     POSTS,
@@ -20,18 +21,20 @@ from scripts.teach.examples import (
     corpus_examples,
     mentions,
     post_examples,
+    target_examples,
 )
 from scripts.teach.teacher import Output, Teacher, batches_by_length, for_encoder
 
-CHECKPOINT = corpora.BUILD / "teacher.pt"
 CHECKPOINT_STEPS = 50
-# The shares of the corpora's examples that are read before the posts, and with them. Reading the
-# rest too would take another 20 minutes of one core.
+# The shares of the corpora's examples that the first round reads before the posts, and with them.
 FIRST_PART, SECOND_PART = 0.4, 0.3
+# The second round mixes in this many other examples, so that the teacher keeps what it knows.
+REPLAYED_CORPORA, REPLAYED_POSTS = 3000, 2500
 WARM_UP = 0.03
 DOWN_RATE, UP_RATE, HEAD_RATE = 5e-4, 1.5e-3, 1.5e-3
 LABEL_SMOOTHING = 0.03
 TYPICAL_BATCH = 28
+TARGET_WEIGHT = 0.8
 
 
 def summed_loss(answers: Tensor, verdicts: list[Verdict]) -> Tensor:
@@ -70,11 +73,11 @@ def batch_loss(teacher: Teacher, batch: list[Example], offsets: Tensor) -> Tenso
                 spans.append(states[row, inside].mean(0))
                 verdicts.append(verdict)
     if spans:
-        loss += 0.5 * summed_loss(teacher.target_head(torch.stack(spans)), verdicts)
+        loss += TARGET_WEIGHT * summed_loss(teacher.target_head(torch.stack(spans)), verdicts)
     return loss / TYPICAL_BATCH
 
 
-def schedule(teacher: Teacher) -> Iterator[tuple[float, list[Example]]]:
+def schedule(teacher: Teacher, round_number: int) -> list[tuple[float, list[Example]]]:
     """Every batch, with the share of the work that is done before it."""
     rng = random.Random(0)
 
@@ -90,21 +93,30 @@ def schedule(teacher: Teacher) -> Iterator[tuple[float, list[Example]]]:
     examples = corpus_examples()
     rng.shuffle(examples)
     cut, end = int(FIRST_PART * len(examples)), int((FIRST_PART + SECOND_PART) * len(examples))
-    yield from shuffled(examples[:cut], 0, FIRST_PART)
-    yield from shuffled(examples[cut:end] + post_examples(), FIRST_PART, 1)
+    if round_number == 1:
+        corpora_alone = shuffled(examples[:cut], 0, FIRST_PART)
+        return corpora_alone + shuffled(examples[cut:end] + post_examples(), FIRST_PART, 1)
+    unread = [one for one in examples[end:] if not target_corpora.is_held_out(one.text)]
+    replayed = unread[:REPLAYED_CORPORA] + rng.sample(post_examples(), REPLAYED_POSTS)
+    return shuffled(target_examples() + replayed, 0, 1)
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("round", type=int, choices=(1, 2))
+    round_number = parser.parse_args().round
+    checkpoint = corpora.BUILD / f"teacher-{round_number}.pt"
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
-    teacher, offsets = Teacher(), torch.zeros(len(CORPORA), len(Output), requires_grad=True)
+    teacher = Teacher() if round_number == 1 else Teacher().load()
+    offsets = torch.zeros(len(CORPORA), len(Output), requires_grad=True)
     tuned = teacher.tuned_parameters() | {"offset_head": offsets}
     rates = {".down.": DOWN_RATE, ".up.": UP_RATE, "_head": HEAD_RATE}
     groups = [{"params": [p for name, p in tuned.items() if part in name]} for part in rates]
     optimiser, done = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True), 0
     corpora.BUILD.mkdir(exist_ok=True)
-    if CHECKPOINT.exists():
-        values, state, done = torch.load(CHECKPOINT)
+    if checkpoint.exists():
+        values, state, done = torch.load(checkpoint)
         optimiser.load_state_dict(state)
         for name, parameter in tuned.items():
             parameter.data.copy_(values[name])
@@ -114,7 +126,7 @@ def main() -> None:
         torch.arange(len(Output)) < Output.SARCASM,
     )
     losses = []
-    for step, (progress, batch) in enumerate(schedule(teacher), 1):
+    for step, (progress, batch) in enumerate(schedule(teacher, round_number), 1):
         if step <= done:
             continue
         for group, rate in zip(optimiser.param_groups, rates.values(), strict=True):
@@ -128,8 +140,8 @@ def main() -> None:
         if step % CHECKPOINT_STEPS == 0:
             print(f"step {step}, {progress:.0%}: loss {sum(losses) / len(losses):.3f}", flush=True)
             losses.clear()
-            torch.save((tuned, optimiser.state_dict(), step), CHECKPOINT.with_suffix(".part"))
-            CHECKPOINT.with_suffix(".part").replace(CHECKPOINT)
+            torch.save((tuned, optimiser.state_dict(), step), checkpoint.with_suffix(".part"))
+            checkpoint.with_suffix(".part").replace(checkpoint)
     teacher.save()
 
 
