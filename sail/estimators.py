@@ -18,6 +18,7 @@ from sail.model import Model
 from sail.model.explanation.explanation import Explanation
 from sail.text.batch import Texts, as_batch
 from sail.text.marked import Spans
+from sail.text.targets import Target, TargetNames
 from sail.training.candidates import CandidateFeatures
 from sail.training.examples import TrainingSet
 from sail.training.recipe import FilePath, RandomState, Recipe, Settings
@@ -41,8 +42,9 @@ class SailClassifier(ClassifierMixin, _TextEstimator):
         The paper recipe is the published system, and needs ``resources``.
     resources : path, optional
         A folder of lexica and corpora, laid out as docs/rebuilding.md describes.
-    task : {"polarity", "phrase", "sarcasm"}
+    task : {"polarity", "phrase", "sarcasm", "target"}
         For "phrase", ``fit`` and ``predict`` take ``spans``, which mark a phrase in each text.
+        For "target", they take ``targets``.
     lexica : sequence of paths or Lexicon
         More lexica to draw features from.
     words : dict, optional
@@ -103,6 +105,7 @@ class SailClassifier(ClassifierMixin, _TextEstimator):
         spans: Spans = None,
         sample_weight: ArrayLike | None = None,
         corpora: Iterable[object] | None = None,
+        targets: TargetNames | None = None,
     ) -> Self:
         """Train a model.
 
@@ -122,9 +125,11 @@ class SailClassifier(ClassifierMixin, _TextEstimator):
             corpus then counts equally, and so does every class within it. A feature or a split is
             kept only if it helps across the corpora, and five or more are held out whole in the
             inner folds.
+        targets : str or array-like of shape (n_texts,), optional
+            For the target task, the name that each label is about, or one name for all of them.
         """
         parameters = self.get_params()
-        candidates = candidate_features(X, y, groups, spans, sample_weight, corpora, **parameters)
+        candidates = candidate_features(X, y, groups, spans, sample_weight, corpora, targets, **parameters)
         self.model_: Model = train(candidates)
         self.classes_: NDArray[Any] = self.model_.classes_
         self._parts = list(candidates.parts)
@@ -135,17 +140,17 @@ class SailClassifier(ClassifierMixin, _TextEstimator):
         check_is_fitted(self)
         return self._parts
 
-    def predict(self, X: Texts, spans: Spans = None) -> NDArray[Any]:
+    def predict(self, X: Texts, spans: Spans = None, targets: TargetNames | None = None) -> NDArray[Any]:
         """Return the most probable class of each text."""
-        return self._model.predict(X, spans)
+        return self._model.predict(X, spans, targets)
 
-    def predict_proba(self, X: Texts, spans: Spans = None) -> Floats:
+    def predict_proba(self, X: Texts, spans: Spans = None, targets: TargetNames | None = None) -> Floats:
         """Return probabilities of shape (n_texts, n_classes), in the order of ``classes_``."""
-        return self._model.predict_proba(X, spans)
+        return self._model.predict_proba(X, spans, targets)
 
-    def explain(self, text: str, span: tuple[int, int] | None = None) -> Explanation:
+    def explain(self, text: str, span: tuple[int, int] | None = None, target: str | Target | None = None) -> Explanation:
         """Say why one text gets its label."""
-        return self._model.explain(text, span)
+        return self._model.explain(text, span, target)
 
     def save(self, path: FilePath) -> None:
         """Write the model to one file, which ``sail.load`` opens."""

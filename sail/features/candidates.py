@@ -26,6 +26,8 @@ PHRASE_SPANS = (Span.TARGET, Span.WHOLE)
 # These are cut where a rule finds a place, and not a fixed number of tokens from the end.
 FOUND_SPANS = tuple(span for span in CUT_SPANS if span not in PAPER_SPANS)
 AROUND_PHRASE = (Span.BEFORE_TARGET, Span.AFTER_TARGET)
+TARGET_SPANS = (Span.WHOLE, Span.TARGET_CLAUSE)
+AROUND_TARGET = (Span.CLAUSE_BEFORE_TARGET, Span.CLAUSE_AFTER_TARGET, Span.NEAR_TARGET)
 
 
 def candidates(

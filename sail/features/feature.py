@@ -66,6 +66,11 @@ class Span(IntEnum):
     BEFORE_TARGET = 13
     TARGET = 14
     AFTER_TARGET = 15
+    # The three above are for a marked phrase. These are for a target's first mention.
+    TARGET_CLAUSE = 16
+    CLAUSE_BEFORE_TARGET = 17
+    CLAUSE_AFTER_TARGET = 18
+    NEAR_TARGET = 19
 
 
 CUT_SPANS = tuple(span for span in Span if Span.WHOLE < span < Span.BEFORE_TARGET)
@@ -90,7 +95,8 @@ _SPAN_WORDS = (
     *("in the last 3 tokens", "before the last clause", "in the last clause", 'before "but"'),
     *('after "but"', "before the closing hashtags and emoji", "in the closing hashtags and emoji"),
     *("before the turn", "after the turn", "before the phrase", "in the phrase"),
-    "after the phrase",
+    *("after the phrase", "in the target's clause", "before the target, in its clause"),
+    *("after the target, in its clause", "within 3 tokens of the target"),
 )
 _FORM_WORDS = (
     "{}",

@@ -58,13 +58,17 @@ class FeatureSet:
         }
 
     @classmethod
-    def unpack(cls, packed: Packed) -> Self:
+    def unpack(cls, packed: Packed, scorer: TokenScorer) -> Self:
+        """Rebuild the features, and check that ``scorer`` gives every rating that they read."""
         similarity = None
         if packed["similarity"]:
             from sail.features.similarity.anchors import Similarity
 
             similarity = Similarity.unpack(packed["similarity"])
-        return cls([Feature.unpack(feature) for feature in packed["statistics"]], similarity)
+        unpacked = cls([Feature.unpack(feature) for feature in packed["statistics"]], similarity)
+        if {measure.rating for measure in unpacked.measures} - set(scorer.ratings):
+            raise ValueError("a feature reads a rating that is not there")
+        return unpacked
 
 
 def trimmed_scorer(

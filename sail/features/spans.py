@@ -1,15 +1,17 @@
-"""Where a text is cut in two, so that its parts can be contrasted.
+"""Where a text is cut in two, so that its parts can be contrasted, and what lies around a target.
 
-Each rule returns the first token of the second part, or the text's end if it finds no place.
+Each rule for a cut returns the first token of the second part, or the text's end if it finds no place.
 """
 
 import numpy as np
 
-from sail._core.arrays import Floats, Records
+from sail._core.arrays import Floats, Ints, Record, Records
 from sail._core.kernel import step
 from sail.features.feature import Span
 from sail.text.keys import Key
 from sail.text.tokens import Flag, Kind
+
+NEAR_TOKENS = 3
 
 
 def first_of_pair(span: int) -> int:
@@ -76,3 +78,31 @@ def cut_after(span: int, items: Records, valence: Floats, start: int, end: int, 
         return _last_clause(items, start, end)
     size = 2 if span == Span.PREFIX_2 else 3
     return end - size if end - size > start else start
+
+
+@step
+def _parts_clauses(token: Record, but: Key) -> bool:
+    return token.kind == Kind.PUNCTUATION or token.key == but
+
+
+@step
+def _set(bounds: Ints, span: Span, start: int, end: int) -> None:
+    bounds[span.value, 0], bounds[span.value, 1] = start, end
+
+
+@step
+def around_target(items: Records, start: int, end: int, but: Key, bounds: Ints) -> None:
+    """Fill in the ``bounds`` of the spans around a text's first mention of its target."""
+    target = start
+    while target < end and not items[target].flags & Flag.TARGET:
+        target += 1
+    after = min(target + 1, end)
+    opening, closing = target, after
+    while opening > start and not _parts_clauses(items[opening - 1], but):
+        opening -= 1
+    while closing < end and not _parts_clauses(items[closing], but):
+        closing += 1
+    _set(bounds, Span.TARGET_CLAUSE, opening, closing)
+    _set(bounds, Span.CLAUSE_BEFORE_TARGET, opening, target)
+    _set(bounds, Span.CLAUSE_AFTER_TARGET, after, closing)
+    _set(bounds, Span.NEAR_TARGET, max(target - NEAR_TOKENS, start), min(after + NEAR_TOKENS, end))

@@ -18,7 +18,7 @@ from sail.features.feature import (
     Span,
     Statistic,
 )
-from sail.features.spans import cut_after, first_of_pair
+from sail.features.spans import around_target, cut_after, first_of_pair
 from sail.scorers.tokens import RatingRows, ScoredTokens
 from sail.text.batch import as_batch
 from sail.text.tokenizer import scan
@@ -29,8 +29,9 @@ _PASS = np.dtype([(field, np.int64) for field in ("row", "reach", "marks", "span
 # A feature joins a statistic of pass ``a`` with a statistic of pass ``b``.
 _FEATURE = np.dtype([(f, np.int32) for f in ("a", "a_statistic", "b", "b_statistic", "form")])
 _SUMS = np.dtype([(field, np.float32) for field in ("count", "low", "high", "total", "squares")])
-# The features, the passes, the first span of each pair, the valence's row, and the key of "but".
-_Tables = tuple[Records, Records, Ints, int, Keys]
+# The features, the passes, the first span of each pair, the valence's row, the key of "but", and
+# whether any span lies around a target.
+_Tables = tuple[Records, Records, Ints, int, Keys, bool]
 
 # The constants are float32, because a Python float would widen the arithmetic.
 _ZERO = cast(float, np.float32(0))
@@ -73,6 +74,7 @@ class StatisticsPlan:
             np.array(sorted(cuts), np.int64),
             row_of.get(rows.valence, 0),  # it is absent only when no feature reads a turn
             scan(as_batch(["but"])).items["key"].copy(),
+            any(span >= Span.TARGET_CLAUSE for *_, span in passes),
         )
 
     def measure(self, scored: ScoredTokens) -> FeatureValues:
@@ -158,7 +160,7 @@ def _measure(
     blank: Ints,
 ) -> int:
     """Fill ``values``, ``bounds`` and ``blank``, and return the number of blank texts."""
-    features, passes, cuts, valence, but = tables
+    features, passes, cuts, valence, but, reads_target = tables
     n_blank = 0
     for text in range(len(bounds)):
         start, end = first[text], first[text + 1]
@@ -171,6 +173,8 @@ def _measure(
             for side in range(2):
                 edge = segments[3 * text + third + side] if len(segments) else start
                 bounds[text, Span.BEFORE_TARGET + third, side] = edge
+        if reads_target:
+            around_target(items, start, end, but[0], bounds[text])
         present = 0
         for i in range(start, end):
             token = items[as_index(i)]

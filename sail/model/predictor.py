@@ -44,12 +44,9 @@ class Predictor:
 
     @classmethod
     def unpack(cls, packed: Packed, scorer: TokenScorer) -> Self:
-        """Rebuild a predictor, and check that ``scorer`` gives every rating that it reads."""
-        feature_set = FeatureSet.unpack(packed)
+        feature_set = FeatureSet.unpack(packed, scorer)
         forest = Forest.unpack(packed["forest"])
         blank_class = int(packed["blank_class"])
-        if {measure.rating for measure in feature_set.measures} - set(scorer.ratings):
-            raise ValueError("a feature reads a rating that is not there")
         if forest.n_features != len(feature_set.features):
             raise ValueError("the tree does not match the features")
         if not 0 <= blank_class < forest.n_classes:

@@ -4,6 +4,9 @@ It is a gated linear recurrence over 64 channels, run in both directions. Every 
 its own embedding, plain and negated, and for each direction a message and a forget gate. So a
 booster reaches its adjective, and "but" shuts out a clause. A text's rectified channels are pooled,
 a rating is a weighted sum of the pools, and each token is rated with its share of that sum.
+
+The target lexicon has two more gates for each word. A word's reach is the product of the gates
+between the target and it, and its channels are multiplied by that reach before they are pooled.
 """
 
 from collections.abc import Collection
@@ -28,6 +31,8 @@ from sail.text.tokens import Flag, Kind, Tokens, longest
 TAUGHT = "taught"
 VALENCE = Rating(TAUGHT, "valence")
 PATH = LEXICA / "taught.sail"
+TARGET_VALENCE = Rating("towards the target", "valence")
+TARGET_PATH = LEXICA / "target.sail"
 
 CHANNELS = WIDTH
 STYLES = 32  # the ways to combine capitals, elongation, negation and being in a hashtag
@@ -36,6 +41,7 @@ OPEN_GATE = 128  # a gate of this value lets everything through
 MAX_WEIGHT = 2047
 MAX_DIMENSIONS = 64
 WEIGHT_UNIT = 256
+TARGET_TOKENS = 4  # Sums are divided by this, as most of a long text never reaches the target.
 _MAX_VALUE = 1e6
 _NO_POOLS = np.empty((0, 2, CHANNELS), np.float32)
 
@@ -47,9 +53,12 @@ class WordRow(IntEnum):
     ONWARD_GATE = 3
     BACKWARD = 4
     BACKWARD_GATE = 5
+    ONWARD_REACH = 6  # Only the target lexicon has these two.
+    BACKWARD_REACH = 7
 
 
-_N_ROWS = len(WordRow)
+GATES = (WordRow.ONWARD_GATE, WordRow.BACKWARD_GATE, WordRow.ONWARD_REACH, WordRow.BACKWARD_REACH)
+PLAIN_ROWS, TARGET_ROWS = WordRow.ONWARD_REACH.value, len(WordRow)
 _N_KINDS = len(Kind)
 
 
@@ -68,14 +77,14 @@ class Channels:
 
     @cached_property
     def rows(self) -> Ints:
-        rows = aligned((len(self.vectors), len(WordRow), CHANNELS), np.int8)
+        n_rows = self.weights.shape[1] // CHANNELS
+        rows = aligned((len(self.vectors), n_rows, CHANNELS), np.int8)
         weights = self.weights / np.float32(WEIGHT_UNIT)
-        lowest = np.full((len(WordRow), CHANNELS), -127, np.int32)
-        lowest[[WordRow.ONWARD_GATE, WordRow.BACKWARD_GATE]] = 0
+        lowest = np.where(np.isin(range(n_rows), GATES), 0, -127).astype(np.int32).repeat(CHANNELS)
         for start in range(0, len(rows), 512):
             block = slice(start, start + 512)
             products = self.vectors[block].astype(np.float32) @ weights
-            _round(products, lowest.ravel(), rows[block].reshape(products.shape))
+            _round(products, lowest, rows[block].reshape(products.shape))
         return rows
 
     def pack(self) -> Packed:
@@ -87,8 +96,10 @@ class Channels:
         vectors = checked(packed["vectors"], np.int8, (len(Kind) + len(keys), None))
         if not 0 < vectors.shape[1] <= MAX_DIMENSIONS:
             raise ValueError("the taught lexicon's vectors have the wrong size")
-        shape = (vectors.shape[1], len(WordRow) * CHANNELS)
+        shape = (vectors.shape[1], None)
         weights = checked(packed["weights"], np.int16, shape, (-MAX_WEIGHT, MAX_WEIGHT))
+        if weights.shape[1] not in (PLAIN_ROWS * CHANNELS, TARGET_ROWS * CHANNELS):
+            raise ValueError("the taught lexicon's rows have the wrong size")
         bounds = (-_MAX_VALUE, _MAX_VALUE)
         styles = checked(packed["styles"], np.float32, (STYLES, CHANNELS), bounds)
         return cls(keys, vectors, weights, styles)
@@ -136,13 +147,18 @@ class ContextLexicon:
     def _read(self, tokens: Tokens, pools: Floats, values: Floats, rows: Ints) -> None:
         items, first, _, _ = tokens
         found: NDArray[Any] = np.empty((len(items), 2), np.uint32)
-        scratch = np.empty((1 + longest(first, len(items))) * CHANNELS, np.float32)
+        scratch = np.empty((1 + 2 * longest(first, len(items))) * CHANNELS, np.float32)
         _rate(items, first, self._tables, found, scratch, pools, values, rows)
 
 
 @cache
 def taught() -> ContextLexicon:
     return archive.read(PATH, "lexicon in context", ContextLexicon.unpack)
+
+
+@cache
+def target_lexicon() -> ContextLexicon:
+    return archive.read(TARGET_PATH, "lexicon in context", ContextLexicon.unpack)
 
 
 def look_up(tokens: Tokens, index: Index) -> Ints:
@@ -192,6 +208,22 @@ def _passed_on(state: Lanes, word: Ints, row: int) -> Lanes:
     return state * (load(word[row + 1]) * spread(1 / OPEN_GATE)) + load(word[row])
 
 
+@step
+def _find_reach(items: Records, found: Ints, table: Ints, reach: Floats) -> None:
+    """Find how much of each token of one text reaches its target. The target's own is none."""
+    for i in range(len(items)):
+        store(reach[i], spread(0))
+    for gate in (WordRow.ONWARD_REACH.value, WordRow.BACKWARD_REACH.value):
+        passed = spread(0)
+        for place in range(len(items)):
+            i = place if gate == WordRow.ONWARD_REACH else len(items) - 1 - place
+            if items[i].flags & Flag.TARGET:
+                passed = spread(1)
+            else:
+                store(reach[i], load(reach[i]) + passed)
+            passed = passed * load(table[found[i, 0], gate]) * spread(1 / OPEN_GATE)
+
+
 @kernel
 def _rate(
     items: Records,
@@ -209,8 +241,11 @@ def _rate(
     skipped = -as_int(scratch.ctypes.data) % LINE // scratch.itemsize  # to start on a cache line
     n_rows = len(scratch) // CHANNELS - 1
     hidden = scratch[skipped : skipped + n_rows * CHANNELS].reshape(n_rows, CHANNELS)
+    reach, has_target = hidden[n_rows // 2 :], table.shape[1] == TARGET_ROWS
     for text in range(len(first) - 1):
         start, size = as_index(first[text]), as_index(first[text + 1] - first[text])
+        if has_target:
+            _find_reach(items[start : start + size], found[start:], table, reach)
         # The backward pass adds each word's embedding to what the words after it send.
         state = spread(0)
         for back in range(size):
@@ -223,13 +258,16 @@ def _rate(
         for i in range(size):
             # The next text's rows are fetched meanwhile.
             coming = found[min(start + size + i, as_index(len(found) - 1)), 0]
-            for row in range(_N_ROWS):
-                prefetch(table, (coming * _N_ROWS + row) * CHANNELS)
+            for row in range(table.shape[1]):
+                prefetch(table, (coming * table.shape[1] + row) * CHANNELS)
             activation = at_least_zero(load(hidden[i]) + state)
+            if has_target:
+                activation = activation * load(reach[i])
             store(hidden[i], activation)
             state = _passed_on(state, table[found[start + i, 0]], WordRow.ONWARD.value)
             sums, squares = sums + activation, squares + activation * activation
-        per_token, per_activation = spread(1 / max(size, 1)), spread(1) / (sums + spread(1))
+        per_token = spread(1 / TARGET_TOKENS if has_target else 1 / max(size, 1))
+        per_activation = spread(1) / (sums + spread(1))
         if len(pools):
             store(pools[text, 0], sums * per_token)
             store(pools[text, 1], squares * per_activation)

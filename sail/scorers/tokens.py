@@ -18,14 +18,16 @@ from sail.scorers.strength import StrengthScorer
 from sail.scorers.table import TableScorer
 from sail.text.batch import Batch
 from sail.text.language import Language
-from sail.text.marked import segments
+from sail.text.marked import Marks, marks_of, segments
 from sail.text.masking import Names
 from sail.text.preprocess import negate, preprocess
+from sail.text.targets import Targets, mark_targets
 from sail.text.tokens import Tokens
 
 # Model files name their scorers by these keys.
 SCORERS: dict[str, type[Scorer]] = {
     "context": ContextLexicon,
+    "whole text": ContextLexicon,  # In a target model, "context" is the target lexicon.
     "ngrams": NgramScorer,
     "table": TableScorer,
     "characters": CharacterScorer,
@@ -81,23 +83,27 @@ class TokenScorer:
         """The language that tokens are looked up in, which also knows the user's own words."""
         return self.overrides.language if self.overrides else self.language
 
-    def tokens(self, chunk: Batch) -> Tokens:
+    def tokens(self, chunk: Batch, targets: Targets | None = None) -> Tokens:
         if self.overrides is None:
             tokens = preprocess(chunk, self.language, self.tags)
         else:
             tokens = self.overrides.apply(preprocess(chunk, self.overrides.language, self.tags))
+        if targets is not None:
+            tokens = mark_targets(tokens, targets, self.extended_language)
         return self.names.mask(tokens) if self.names else tokens
 
-    def score(self, chunk: Batch, spans: Ints | None = None) -> ScoredTokens:
+    def score(self, chunk: Batch, marks: Marks = None) -> ScoredTokens:
         """Score one chunk. A marked phrase and each of its sides count as separate texts."""
+        if marks is None or isinstance(marks, Targets):
+            return self._score(chunk, self.tokens(chunk, marks), None)
         tokens = self.tokens(chunk)
-        return self._score(chunk, tokens, None if spans is None else segments(tokens, spans))
+        return self._score(chunk, tokens, segments(tokens, marks))
 
     def score_chunks(
-        self, batch: Batch, spans: Ints | None = None
+        self, batch: Batch, marks: Marks = None
     ) -> Iterator[tuple[slice, ScoredTokens]]:
         for rows, chunk in batch.chunks():
-            yield rows, self.score(chunk, None if spans is None else spans[rows])
+            yield rows, self.score(chunk, marks_of(marks, rows))
 
     def rescore(self, changed: ScoredTokens) -> ScoredTokens:
         """Mark negation and score again, after some tokens have been taken out."""

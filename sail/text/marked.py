@@ -1,4 +1,4 @@
-"""Phrases that the user marks within texts, each as a pair of character offsets."""
+"""What the user marks within texts: a phrase, as a pair of character offsets, or a target."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -6,9 +6,11 @@ from numpy.typing import ArrayLike
 from sail._core.arrays import Ints
 from sail._core.errors import SailError
 from sail.text.batch import Batch
+from sail.text.targets import TargetNames, Targets
 from sail.text.tokens import Tokens
 
 Spans = ArrayLike | None  # texts x (first character, end), as in a slice
+Marks = Ints | Targets | None  # the checked spans or targets of some texts
 _POSITION_BITS = 21  # enough for the longest text
 
 
@@ -23,7 +25,23 @@ def segments(tokens: Tokens, spans: Ints) -> Ints:
     return np.maximum.accumulate(offsets)
 
 
-def checked_spans(batch: Batch, spans: Spans, task: str) -> Ints | None:
+def checked_marks(batch: Batch, spans: Spans, targets: TargetNames | Targets | None, task: str) -> Marks:
+    """Check that the task has the spans or the targets that it needs, and nothing else."""
+    if (targets is None) == (task == "target"):
+        raise SailError(
+            "The target task needs targets: one name, or one for each text."
+            if targets is None
+            else f"There are targets, but the task is {task}: use the target task."
+        )
+    offsets = _checked_spans(batch, spans, task)
+    return offsets if targets is None else Targets.of(targets, batch.n_texts)
+
+
+def marks_of(marks: Marks, rows: slice | Ints) -> Marks:
+    return None if marks is None else marks[rows]
+
+
+def _checked_spans(batch: Batch, spans: Spans, task: str) -> Ints | None:
     """Check the marked phrases, which the phrase task needs and no other task takes."""
     if (spans is None) == (task == "phrase"):
         raise SailError(

@@ -128,7 +128,7 @@ def _is_capitalised_mid_sentence(token: Record, before: Record, before_is_first:
 
 
 @step
-def _make_placeholder(token: Record) -> None:
+def make_placeholder(token: Record) -> None:
     token.key, token.word, token.kind, token.tag = PLACEHOLDER, MISSING, Kind.WORD, _PROPER_NOUN
     token.flags = token.flags & _FLAGS_OF_PLACE | Flag.CAPITALISED | Flag.NAME
     token.capitals, token.longest_run, token.shortened = 1, 1, 0
@@ -145,7 +145,7 @@ def _continues_name(token: Record, before: Record) -> bool:
 
 
 @step
-def _hide_wholes(items: Records, start: int, name: int) -> None:
+def hide_wholes(items: Records, start: int, name: int) -> None:
     """The expression or hashtag that holds a name would tell a lexicon which name it is."""
     if items[name].flags & Flag.IN_PHRASE:
         head = name
@@ -188,9 +188,9 @@ def _mask(
             elif rule == Rule.MASK or (
                 not is_first and _is_capitalised_mid_sentence(token, items[n - 2], n - 2 == start)
             ):
-                _hide_wholes(items, start, n - 1)
+                hide_wholes(items, start, n - 1)
                 token.end, i = items[end - 1].end, end
-                _make_placeholder(token)
+                make_placeholder(token)
                 if not is_first and _continues_name(token, items[n - 2]):
                     items[n - 2].end = token.end
                     n -= 1

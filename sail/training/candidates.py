@@ -26,10 +26,19 @@ BLOCK_VALUES = 8_000_000  # each job holds this many floats at once
 
 
 class CandidateFeatures:
-    """The candidates are numbered: ``statistics`` come first, then those of ``similarity``."""
+    """The candidates are numbered: ``statistics`` come first, then those of ``similarity``.
 
-    def __init__(self, examples: TrainingSet, settings: Settings) -> None:
-        self.examples, self.settings = examples, settings
+    For the target task, ``whole_texts`` are the candidates of the model that answers for a text
+    that never names its target.
+    """
+
+    def __init__(
+        self,
+        examples: TrainingSet,
+        settings: Settings,
+        whole_texts: "CandidateFeatures | None" = None,
+    ) -> None:
+        self.examples, self.settings, self.whole_texts = examples, settings, whole_texts
         recipe = settings.recipe
         lexica, vectors = recipe_lexica(examples, settings)
         self.credits = [lexicon.credit for lexicon in lexica if lexicon.credit]
@@ -73,11 +82,12 @@ class CandidateFeatures:
 
     def always_selected(self) -> list[int]:
         """Return the learned lexicon's totals and, by default, SentiStrength's two scores."""
-        span = Span.TARGET if self.settings.task == "phrase" else Span.WHOLE
+        task = self.settings.task
+        span = Span.TARGET if task == "phrase" else Span.WHOLE
         totals = [Measure(rating, Statistic.SUM, span=span) for rating in self._learned_ratings]
         features = [Feature("lexica", total, total) for total in totals]
         if "strength" in self.scorer.scorers:
-            features += strength_scores(span)
+            features += strength_scores(Span.TARGET_CLAUSE if task == "target" else span)
         return [self.statistics.index(feature) for feature in features]
 
     @cached_property
@@ -122,7 +132,7 @@ class CandidateFeatures:
         for fold, scorer in enumerate(self._fold_scorers):
             rows = np.flatnonzero(examples.fold == fold)
             part = examples.take(rows)
-            for chunk, scored in scorer.score_chunks(part.batch, part.spans):
+            for chunk, scored in scorer.score_chunks(part.batch, part.marks):
                 # The tokens are a view of a much larger buffer, which a copy lets go.
                 tokens = scored.tokens._replace(items=scored.tokens.items.copy())
                 yield rows[chunk], scored._replace(tokens=tokens)

@@ -35,9 +35,9 @@ class Design(NamedTuple):
 def design_of(scorer: TokenScorer, examples: TrainingSet, max_ngrams: int) -> Design:
     context = scorer.scorers.get("context")
     # A marked phrase is the middle one of its text's three segments.
-    own = slice(None) if examples.spans is None else slice(1, None, 3)
+    own = slice(1, None, 3) if isinstance(examples.marks, np.ndarray) else slice(None)
     keys, sizes, pools = [], [], list[Floats]()
-    for _, scored in scorer.take(set(), tags=False).score_chunks(examples.batch, examples.spans):
+    for _, scored in scorer.take(set(), tags=False).score_chunks(examples.batch, examples.marks):
         tokens = scored.tokens
         if scored.segments is not None:
             tokens = tokens._replace(first=scored.segments)

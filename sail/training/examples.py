@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from sail._core.arrays import Floats, Ints
 from sail._core.errors import SailError
 from sail.text.batch import Batch, Texts, as_batch
-from sail.text.marked import Spans, checked_spans
+from sail.text.marked import Marks, Spans, checked_marks, marks_of
+from sail.text.targets import TargetNames
 from sail.training.folds import deal, units
 
 N_FOLDS = 5
@@ -22,7 +23,7 @@ MAX_CLASSES = 50
 
 class TrainingSet(NamedTuple):
     batch: Batch
-    spans: Ints | None
+    marks: Marks
     classes: NDArray[Any]
     y: Ints  # each row's place in ``classes``
     fold: Ints
@@ -40,17 +41,18 @@ class TrainingSet(NamedTuple):
         sample_weight: ArrayLike | None = None,
         seed: int = 0,
         corpora: Iterable[object] | None = None,
+        targets: TargetNames | None = None,
     ) -> "TrainingSet":
         batch = as_batch(texts)
         given = _checked_labels(labels, batch.n_texts)
-        offsets = checked_spans(batch, spans, task)
+        marks = checked_marks(batch, spans, targets, task)
         weight = _checked_weights(sample_weight, batch.n_texts)
         unit = units(batch, groups)
         corpus = _numbered_corpora(corpora, batch.n_texts)
         if not weight.all():
             rows = np.flatnonzero(weight)
             batch, given, weight = batch.take(rows), given[rows], weight[rows]
-            offsets = None if offsets is None else offsets[rows]
+            marks = marks_of(marks, rows)
             unit = np.unique(unit[rows], return_inverse=True)[1]
             corpus = None if corpus is None else _numbered_corpora(corpus[rows], len(rows))
         classes, y = _numbered(given)
@@ -62,7 +64,7 @@ class TrainingSet(NamedTuple):
                 fold = deal(corpus, np.zeros_like(y), n_folds, seed)
         if not fold.any():
             raise SailError("The texts are all the same, or all in one group: training needs two.")
-        return cls(batch, offsets, classes, y, fold, weight / weight.mean(), corpus)
+        return cls(batch, marks, classes, y, fold, weight / weight.mean(), corpus)
 
     @classmethod
     def unlabelled(cls, texts: Texts) -> "TrainingSet":
@@ -78,7 +80,7 @@ class TrainingSet(NamedTuple):
     def take(self, rows: Ints) -> "TrainingSet":
         return self._replace(
             batch=self.batch.take(rows),
-            spans=None if self.spans is None else self.spans[rows],
+            marks=marks_of(self.marks, rows),
             y=self.y[rows],
             fold=self.fold[rows],
             sample_weight=self.sample_weight[rows],

@@ -10,7 +10,14 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from sail._core.errors import SailError
-from sail.features.candidates import AROUND_PHRASE, FOUND_SPANS, PAPER_SPANS, PHRASE_SPANS
+from sail.features.candidates import (
+    AROUND_PHRASE,
+    AROUND_TARGET,
+    FOUND_SPANS,
+    PAPER_SPANS,
+    PHRASE_SPANS,
+    TARGET_SPANS,
+)
 from sail.features.feature import Span
 from sail.lexicon.lexicon import Lexicon
 from sail.model.model import TASKS
@@ -39,6 +46,8 @@ class Recipe:
         """Return the full spans and the brief spans for a task."""
         if task == "phrase":
             return PHRASE_SPANS, () if self.published else AROUND_PHRASE
+        if task == "target":
+            return TARGET_SPANS, AROUND_TARGET
         return self.full_spans, self.brief_spans
 
 

@@ -12,7 +12,7 @@ from sail.lexicon.readers import read_lexicon
 from sail.model import Model, load
 from sail.scorers.base import Scorer
 from sail.scorers.characters import CharacterScorer
-from sail.scorers.network import TAUGHT, VALENCE, taught
+from sail.scorers.network import TAUGHT, TARGET_VALENCE, ContextLexicon, target_lexicon, taught
 from sail.scorers.strength import StrengthScorer
 from sail.scorers.table import TableScorer
 from sail.scorers.tokens import TokenScorer
@@ -57,9 +57,11 @@ def recipe_lexica(examples: TrainingSet, settings: Settings) -> RecipeLexica:
 def model_to_build_on(examples: TrainingSet, settings: Settings) -> Model | None:
     """Return the bundled model, if training may start from its lexicon and blend with its tree."""
     recipe = settings.recipe
-    if recipe.published or not recipe.blend or settings.without or settings.task != "polarity":
+    if recipe.published or not recipe.blend or settings.without:
         return None
-    model = _bundled_model()
+    if settings.task not in ("polarity", "target"):
+        return None
+    model = _bundled_model(task=settings.task)
     same_classes = set(examples.classes.tolist()) <= set(model.classes_.tolist())
     return model if same_classes and model.seen(examples.batch).mean() <= MAX_SEEN_SHARE else None
 
@@ -71,16 +73,18 @@ def initial_scorer(
     characters = CharacterScorer.of(scan(chunk) for _, chunk in examples.batch.chunks())
     if bundled_model:
         inherited = bundled_model.scorer.scorers
-        scorers["context"] = inherited["context"]
+        scorers = {name: one for name, one in inherited.items() if isinstance(one, ContextLexicon)}
         if isinstance(theirs := inherited.get("characters"), CharacterScorer):
             characters = CharacterScorer(characters.signs | theirs.signs)
     elif not settings.recipe.published and TAUGHT not in settings.without:
         scorers["context"] = taught()
+        if settings.task == "target":
+            scorers = {"context": target_lexicon(), "whole text": taught()}
     scorers["table"] = TableScorer.of(lexica, english())
     scorers["characters"] = characters
     if not settings.recipe.published:
         scorers["strength"] = StrengthScorer(StrengthModel.bundled())
-    valence = VALENCE if "context" in scorers else scorers["table"].ratings[0]
+    valence = scorers.get("context", scorers["table"]).ratings[0]
     masks = not settings.recipe.published and MASKING not in settings.without
     scorer = TokenScorer(english(), scorers, valence, names=bundled_names() if masks else None)
     return scorer.with_words(dict(settings.words))
@@ -89,6 +93,7 @@ def initial_scorer(
 def _named_apart(lexica: list[Lexicon], settings: Settings) -> list[Lexicon]:
     """Number any lexicon whose name is taken, because features are known by that name."""
     taken = {TAUGHT, settings.recipe.learned_name, "bundled", "characters", "SentiStrength"}
+    taken |= {TARGET_VALENCE.lexicon, "bundled target"}
     named = []
     for lexicon in lexica:
         if not lexicon.terms:

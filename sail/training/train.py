@@ -8,11 +8,12 @@ import numpy as np
 from joblib import Parallel, delayed
 from numpy.typing import ArrayLike
 
-from sail._core.arrays import Floats, Ints
+from sail._core.arrays import Bools, Floats, Ints
 from sail._core.errors import SailError
 from sail.features.feature_set import trimmed_scorer
 from sail.model import Model
 from sail.model.predictor import Predictor
+from sail.model.scale import PLAIN_SCALE
 from sail.nbtree.cfs import forward_cfs
 from sail.nbtree.forest import softmax
 from sail.nbtree.growing import grow_forest
@@ -21,11 +22,12 @@ from sail.scorers.network import TAUGHT
 from sail.text.batch import Texts
 from sail.text.fingerprint import fingerprints
 from sail.text.marked import Spans
+from sail.text.targets import TargetNames, Targets, named
 from sail.training.blending import blend
 from sail.training.candidates import CandidateFeatures
 from sail.training.card import model_card
 from sail.training.costs import feature_costs
-from sail.training.examples import TrainingSet
+from sail.training.examples import MIN_ROWS, TrainingSet
 from sail.training.recipe import Settings
 
 
@@ -36,15 +38,32 @@ def candidate_features(
     spans: Spans = None,
     sample_weight: ArrayLike | None = None,
     corpora: Iterable[object] | None = None,
+    targets: TargetNames | None = None,
     **parameters: Any,
 ) -> CandidateFeatures:
     """Check the input and list the candidates. ``parameters`` are those of ``SailClassifier``."""
     settings = Settings.of(**parameters)
     examples = TrainingSet.of(
-        texts, labels, settings.task, groups, spans, sample_weight, settings.seed, corpora
+        texts, labels, settings.task, groups, spans, sample_weight, settings.seed, corpora, targets
     )
     class_weights(examples, settings)  # This reports a mistake in them before the slow work.
+    if isinstance(examples.marks, Targets):
+        return _target_candidates(examples, named(examples.batch, examples.marks), settings)
     return CandidateFeatures(examples, settings)
+
+
+def _target_candidates(examples: TrainingSet, found: Bools, settings: Settings) -> CandidateFeatures:
+    """The rows that name their target teach the target model, and all teach the whole-text one."""
+    naming = examples.take(np.flatnonzero(found))
+    sizes = np.bincount(naming.y, minlength=len(examples.classes))
+    if not sizes.all() or len(np.unique(naming.fold)) < 2 or sizes.sum() < MIN_ROWS:
+        raise SailError(
+            f"Only {sizes.sum():,} of the {len(found):,} texts name their target, and "
+            f"{sizes.min():,} of those in the class {examples.classes[sizes.argmin()].item()!r}: "
+            "write each target as its text does, or train without targets."
+        )
+    whole_texts = CandidateFeatures(examples._replace(marks=None), replace(settings, task="polarity"))
+    return CandidateFeatures(naming, settings, whole_texts)
 
 
 def train(candidates: CandidateFeatures, without: Iterable[str] = ()) -> Model:
@@ -70,11 +89,11 @@ def train(candidates: CandidateFeatures, without: Iterable[str] = ()) -> Model:
         forest = forest.shifted(shift)
         priors = softmax(np.log(priors)[None] + shift)[0]
     predictor = Predictor(feature_set, forest, _blank_class(examples))
-    bundled_share, sarcasm = 0.0, None
+    bundled_share, sarcasm, scale = 0.0, None, PLAIN_SCALE
     if candidates.bundled_model and not left_out:
         predictor, bundled_share = blend(predictor, candidates, values, class_weight, priors)
-        sarcasm = candidates.bundled_model.sarcasm
-    feature_sets = [each.feature_set for each in (predictor, sarcasm) if each]
+        sarcasm, scale = candidates.bundled_model.sarcasm, candidates.bundled_model.scale
+    feature_sets = [each.feature_set for each in (predictor, sarcasm, scale) if each]
     return Model(
         settings.task,
         examples.classes,
@@ -84,7 +103,13 @@ def train(candidates: CandidateFeatures, without: Iterable[str] = ()) -> Model:
         sarcasm,
         np.unique(fingerprints(examples.batch)),
         model_card(candidates, left_out, bundled_share),
+        scale,
+        _whole_text_model(candidates.whole_texts, left_out),
     )
+
+
+def _whole_text_model(candidates: CandidateFeatures | None, without: frozenset[str]) -> Model | None:
+    return train(candidates, without.intersection(candidates.parts)) if candidates else None
 
 
 def select_features(candidates: CandidateFeatures, allowed: Ints, class_weight: Floats) -> Ints:
@@ -149,12 +174,13 @@ def ablations(
     parts: Sequence[str] | None = None,
     groups: Iterable[object] | None = None,
     spans: Spans = None,
+    targets: TargetNames | None = None,
     **parameters: Any,
 ) -> Iterator[tuple[str, Model]]:
     """Yield the whole model, named "all", then one without each part. "a+b" names two parts."""
     # The bundled model uses every part, so blending with it would bring a removed one back.
     parameters |= {"recipe": replace(Settings.of(**parameters).recipe, blend=False)}
-    candidates = candidate_features(texts, labels, groups, spans, **parameters)
+    candidates = candidate_features(texts, labels, groups, spans, targets=targets, **parameters)
     settings = candidates.settings
     removals = {part: frozenset(part.split("+")) for part in parts or candidates.parts}
     for removal in removals.values():
@@ -164,7 +190,7 @@ def ablations(
         if TAUGHT in removal and "context" in candidates.scorer.scorers:
             # The learned lexicon reads the taught one, so it has to be learned again.
             reduced = replace(settings, without=settings.without | removal)
-            return train(CandidateFeatures(candidates.examples, reduced))
+            return train(CandidateFeatures(candidates.examples, reduced, candidates.whole_texts))
         return train(candidates, removal)
 
     yield "all", train(candidates)
