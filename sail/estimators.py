@@ -129,7 +129,9 @@ class SailClassifier(ClassifierMixin, _TextEstimator):
             For the target task, the name that each label is about, or one name for all of them.
         """
         parameters = self.get_params()
-        candidates = candidate_features(X, y, groups, spans, sample_weight, corpora, targets, **parameters)
+        candidates = candidate_features(
+            X, y, groups, spans, sample_weight, corpora, targets, **parameters
+        )
         self.model_: Model = train(candidates)
         self.classes_: NDArray[Any] = self.model_.classes_
         self._parts = list(candidates.parts)
@@ -140,15 +142,21 @@ class SailClassifier(ClassifierMixin, _TextEstimator):
         check_is_fitted(self)
         return self._parts
 
-    def predict(self, X: Texts, spans: Spans = None, targets: TargetNames | None = None) -> NDArray[Any]:
+    def predict(
+        self, X: Texts, spans: Spans = None, targets: TargetNames | None = None
+    ) -> NDArray[Any]:
         """Return the most probable class of each text."""
         return self._model.predict(X, spans, targets)
 
-    def predict_proba(self, X: Texts, spans: Spans = None, targets: TargetNames | None = None) -> Floats:
+    def predict_proba(
+        self, X: Texts, spans: Spans = None, targets: TargetNames | None = None
+    ) -> Floats:
         """Return probabilities of shape (n_texts, n_classes), in the order of ``classes_``."""
         return self._model.predict_proba(X, spans, targets)
 
-    def explain(self, text: str, span: tuple[int, int] | None = None, target: str | Target | None = None) -> Explanation:
+    def explain(
+        self, text: str, span: tuple[int, int] | None = None, target: str | Target | None = None
+    ) -> Explanation:
         """Say why one text gets its label."""
         return self._model.explain(text, span, target)
 

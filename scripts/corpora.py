@@ -239,15 +239,15 @@ def for_training(labelled: Labelled) -> Labelled:
 
 def for_student(labelled: Labelled) -> Labelled:
     """The part of a training corpus that the taught lexicon learns from."""
-    return Labelled.of(row for row in labelled.rows() if not _is_for_pipeline(row[0]))
+    return Labelled.of(row for row in labelled.rows() if not is_for_pipeline(row[0]))
 
 
 def for_pipeline(labelled: Labelled) -> Labelled:
     """The other seventh. A model is trained on it, and so sees how far to trust that lexicon."""
-    return Labelled.of(row for row in labelled.rows() if _is_for_pipeline(row[0]))
+    return Labelled.of(row for row in labelled.rows() if is_for_pipeline(row[0]))
 
 
-def _is_for_pipeline(text: str) -> bool:
+def is_for_pipeline(text: str) -> bool:
     return zlib.crc32(identity(text).encode()) % 7 == 0
 
 

@@ -12,12 +12,16 @@ TESTS = ("dong", "mams", "newsmtsc-multi", "restaurants")
 
 
 class Opinion(NamedTuple):
-    """What one text says of one target. Only SemEval's topics have a rating, from -2 to 2."""
+    """What one text says of one target. Some also have a rating, from -2 to 2."""
 
     text: str
     target: str
     label: str
     rating: int | None = None
+
+    @classmethod
+    def rated(cls, text: str, target: str, rating: int) -> "Opinion":
+        return cls(text, target, CLASSES[1 + (rating > 0) - (rating < 0)], rating)
 
 
 def read(name: str) -> list[Opinion]:
@@ -27,9 +31,7 @@ def read(name: str) -> list[Opinion]:
         if row["label"] in CLASSES:
             opinions.append(Opinion(row["text"], row["target"], row["label"]))
         elif row["label"] != "conflict":
-            rating = int(row["label"])
-            label = CLASSES[1 + (rating > 0) - (rating < 0)]
-            opinions.append(Opinion(row["text"], row["target"], label, rating))
+            opinions.append(Opinion.rated(row["text"], row["target"], int(row["label"])))
     return opinions
 
 

@@ -95,19 +95,27 @@ class Model:
         """Whether the classes are polarities or ordered numbers, which `scores` needs."""
         return self._class_values is not None
 
-    def predict(self, texts: Texts, spans: Spans = None, targets: TargetNames | None = None) -> NDArray[Any]:
+    def predict(
+        self, texts: Texts, spans: Spans = None, targets: TargetNames | None = None
+    ) -> NDArray[Any]:
         """Return the most probable class of each text."""
         return self.classes_[self.decision_function(texts, spans, targets).argmax(1)]
 
-    def predict_proba(self, texts: Texts, spans: Spans = None, targets: TargetNames | None = None) -> Floats:
+    def predict_proba(
+        self, texts: Texts, spans: Spans = None, targets: TargetNames | None = None
+    ) -> Floats:
         """Return probabilities of shape (n_texts, n_classes), in the order of ``classes_``."""
         return softmax(self.decision_function(texts, spans, targets))
 
-    def decision_function(self, texts: Texts, spans: Spans = None, targets: TargetNames | None = None) -> Floats:
+    def decision_function(
+        self, texts: Texts, spans: Spans = None, targets: TargetNames | None = None
+    ) -> Floats:
         """Return log-odds of shape (n_texts, n_classes). Each row sums to zero."""
         return self._answer(Model._log_odds, texts, spans, targets)
 
-    def scores(self, texts: Texts, spans: Spans = None, targets: TargetNames | None = None) -> Floats:
+    def scores(
+        self, texts: Texts, spans: Spans = None, targets: TargetNames | None = None
+    ) -> Floats:
         """Return one number for each text, from -1 (most negative) to 1 (most positive).
 
         Examples
@@ -119,7 +127,9 @@ class Model:
         self._check_has_scores()
         return self.columns(texts, spans, targets=targets)["sail_score"]
 
-    def rating_proba(self, texts: Texts, spans: Spans = None, targets: TargetNames | None = None) -> Floats:
+    def rating_proba(
+        self, texts: Texts, spans: Spans = None, targets: TargetNames | None = None
+    ) -> Floats:
         """Return the probabilities of the ratings from -2 to 2, of shape (n_texts, 5).
 
         They assume that strong feeling is as rare as people rate it, so their mean over many
@@ -175,7 +185,9 @@ class Model:
             raise SailError("explain takes one text; explain_many takes several.")
         return self.explain_many([text], None if span is None else [span], target)[0]
 
-    def explain_many(self, texts: Texts, spans: Spans = None, targets: TargetNames | None = None) -> list["Explanation"]:
+    def explain_many(
+        self, texts: Texts, spans: Spans = None, targets: TargetNames | None = None
+    ) -> list["Explanation"]:
         """Explain each text. This is quicker than calling `explain` on each."""
         return self._answer(Model._explanations, texts, spans, targets)
 
@@ -257,7 +269,9 @@ class Model:
         # Formats 1 and 2 have neither a scale nor a whole-text model.
         scale = Scale.unpack(packed["scale"], scorer) if "scale" in packed else PLAIN_SCALE
         whole_text = cls.unpack(packed["whole text"]) if task == "target" else None
-        if whole_text and (whole_text.task != "polarity" or list(whole_text.classes_) != list(classes)):
+        if whole_text and (
+            whole_text.task != "polarity" or list(whole_text.classes_) != list(classes)
+        ):
             raise ValueError("its whole-text model is wrong")
         card = dict(packed["card"])
         return cls(task, classes, priors, scorer, predictor, sarcasm, keys, card, scale, whole_text)

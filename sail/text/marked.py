@@ -25,7 +25,9 @@ def segments(tokens: Tokens, spans: Ints) -> Ints:
     return np.maximum.accumulate(offsets)
 
 
-def checked_marks(batch: Batch, spans: Spans, targets: TargetNames | Targets | None, task: str) -> Marks:
+def checked_marks(
+    batch: Batch, spans: Spans, targets: TargetNames | Targets | None, task: str
+) -> Marks:
     """Check that the task has the spans or the targets that it needs, and nothing else."""
     if (targets is None) == (task == "target"):
         raise SailError(

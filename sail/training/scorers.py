@@ -12,7 +12,7 @@ from sail.lexicon.readers import read_lexicon
 from sail.model import Model, load
 from sail.scorers.base import Scorer
 from sail.scorers.characters import CharacterScorer
-from sail.scorers.network import TAUGHT, TARGET_VALENCE, ContextLexicon, target_lexicon, taught
+from sail.scorers.network import TARGET_VALENCE, TAUGHT, ContextLexicon, target_lexicon, taught
 from sail.scorers.strength import StrengthScorer
 from sail.scorers.table import TableScorer
 from sail.scorers.tokens import TokenScorer

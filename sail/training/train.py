@@ -52,7 +52,9 @@ def candidate_features(
     return CandidateFeatures(examples, settings)
 
 
-def _target_candidates(examples: TrainingSet, found: Bools, settings: Settings) -> CandidateFeatures:
+def _target_candidates(
+    examples: TrainingSet, found: Bools, settings: Settings
+) -> CandidateFeatures:
     """The rows that name their target teach the target model, and all teach the whole-text one."""
     naming = examples.take(np.flatnonzero(found))
     sizes = np.bincount(naming.y, minlength=len(examples.classes))
@@ -62,7 +64,9 @@ def _target_candidates(examples: TrainingSet, found: Bools, settings: Settings) 
             f"{sizes.min():,} of those in the class {examples.classes[sizes.argmin()].item()!r}: "
             "write each target as its text does, or train without targets."
         )
-    whole_texts = CandidateFeatures(examples._replace(marks=None), replace(settings, task="polarity"))
+    whole_texts = CandidateFeatures(
+        examples._replace(marks=None), replace(settings, task="polarity")
+    )
     return CandidateFeatures(naming, settings, whole_texts)
 
 
@@ -108,7 +112,9 @@ def train(candidates: CandidateFeatures, without: Iterable[str] = ()) -> Model:
     )
 
 
-def _whole_text_model(candidates: CandidateFeatures | None, without: frozenset[str]) -> Model | None:
+def _whole_text_model(
+    candidates: CandidateFeatures | None, without: frozenset[str]
+) -> Model | None:
     return train(candidates, without.intersection(candidates.parts)) if candidates else None
 
 

@@ -6,14 +6,16 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.metrics import balanced_accuracy_score
+from sklearn.metrics import balanced_accuracy_score, f1_score
 
-from scripts import corpora
+from scripts import corpora, target_corpora
 from scripts.corpora import Labelled
 from scripts.strength.corpora import as_polarity
 from scripts.tables import table
+from scripts.target_corpora import Opinion
 from scripts.teach.labels import labelled_tweets
 from scripts.teach.posts import development_posts
+from scripts.teach.target_posts import written_opinions
 
 Labeller = Callable[[list[str]], Sequence[str] | NDArray[Any]]
 
@@ -48,3 +50,17 @@ def report(label: Labeller) -> None:
         (["Kind of post", "Accuracy"], accuracy_by_kind(label)),
     ):
         table(header, ([name, f"{value:.1f}"] for name, value in scores.items()))
+
+
+def target_development_sets() -> dict[str, list[Opinion]]:
+    written = {f"model-labelled {kind}": rows for kind, rows in written_opinions(True).items()}
+    return target_corpora.development() | written
+
+
+def report_targets(label: Callable[..., Sequence[str] | NDArray[Any]]) -> None:
+    scores = {}
+    for name, opinions in target_development_sets().items():
+        texts, targets, labels, _ = map(list, zip(*opinions, strict=True))
+        scores[name] = 100 * f1_score(labels, label(texts, targets=targets), average="macro")
+    scores["mean"] = np.mean(list(scores.values()))
+    table(["Development set", "Macro F1"], ([name, f"{f1:.1f}"] for name, f1 in scores.items()))

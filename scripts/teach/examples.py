@@ -92,21 +92,22 @@ def _with_targets(opinions: list[target_corpora.Opinion], of_texts: dict[str, st
 
 def _polarity(rng: random.Random) -> Iterator[Example]:
     """Ordinary texts, and praise most of all, are also the foil for sarcasm."""
-    intensities, topics = _intensities(), _topics()
+    rated, topics = intensities(), _topics()
     for name, labelled in corpora.polarity_corpora().items():
         for polarity, label in enumerate(CLASSES):
             texts = [text for text, given in labelled.rows() if given == label]
             for text in rng.sample(texts, min(len(texts), PER_CLASS[name])):
                 is_foil = name != "figurative" and rng.random() < (0.05, 0.08, 0.35)[polarity]
-                verdict = Verdict(polarity, 0 if is_foil else nan, intensities.get(text, nan))
+                verdict = Verdict(polarity, 0 if is_foil else nan, rated.get(text, nan))
                 yield Example(text, verdict, name, topics.get(corpora.identity(text), ()))
 
 
-def _intensities() -> dict[str, float]:
+def intensities() -> dict[str, float]:
+    """People's ratings of tweets and film reviews, from -2 to 2."""
     reviews = corpora.tab_separated("wide/train/sst")
     tweets = corpora.tab_separated("wide/train/valence-2018")
-    intensities = {row["text"]: 0.75 * (float(row["fine"]) - 3) for row in reviews}
-    return intensities | {row["text"]: 4 * float(row["score"]) - 2 for row in tweets}
+    rated = {row["text"]: 0.75 * (float(row["fine"]) - 3) for row in reviews}
+    return rated | {row["text"]: 4 * float(row["score"]) - 2 for row in tweets}
 
 
 def _topics() -> dict[str, tuple[tuple[str, Verdict], ...]]:

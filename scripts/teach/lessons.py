@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import expit, softmax
 from sklearn.utils.class_weight import compute_sample_weight
 
-from sail._core.arrays import Floats
+from sail._core.arrays import Floats, Ints
 from scripts import corpora
 from scripts.corpora import CLASSES, CUES
-from scripts.teach.label import TEXT_COMPONENTS
+from scripts.teach.examples import intensities
 from scripts.teach.labels import teacher_labels, training_tweets
 from scripts.teach.posts import training_posts
 from scripts.teach.retyping import retyped
@@ -19,10 +20,11 @@ from scripts.teach.synthetic import polarity_of, synthetic_examples
 from scripts.teach.teacher import Output
 from scripts.teach.words import Words
 
-N_STATES = 1 + TEXT_COMPONENTS  # The teacher's intensity counts as a state.
+COMMON_LINE = ("posts", "synthetic", "financial", "figurative", "mockery")
 SMOOTHING = 0.06  # This share of a label's probability is spread over all the classes.
 POLARITY_OF_SARCASM = (0.7, 0.2, 0.1)  # The sarcasm corpora give none.
 COPIES_OF_POST = 4  # Each is typed in another way.
+VALENCE_PER_POINT = 2.4  # Valence runs from -4 to 4, and intensity from -2 to 2.
 TYPICAL_CORPUS = 12_000  # The texts of a smaller corpus are shown more often.
 
 
@@ -32,15 +34,36 @@ class Lessons(NamedTuple):
     kind: str  # the field of ``student.Plan`` that says how often they are shown
     source: str
     texts: list[str]
-    answers: Floats  # texts x (negative, neutral, positive, sarcastic, states); NaN if unknown
+    answers: Floats  # texts x ``Output``, with probabilities for logits; NaN if unknown
     showings: Floats  # of each text, beside the others of its kind
+    targets: list[str] | None = None
 
     @classmethod
-    def of(cls, kind: str, texts: list[str], *answers: Floats) -> "Lessons":
-        """``answers`` are the polarity, the sarcasm and, from the teacher, the states."""
-        given = np.column_stack(answers)
-        unknown = np.full((len(texts), len(CLASSES) + 1 + N_STATES - given.shape[1]), np.nan)
-        return cls(kind, kind, texts, np.hstack([given, unknown]), np.ones(len(texts)))
+    def of(
+        cls,
+        kind: str,
+        texts: list[str],
+        polarity: ArrayLike = np.nan,
+        sarcasm: ArrayLike = np.nan,
+        intensity: ArrayLike = np.nan,
+    ) -> "Lessons":
+        answers = np.empty((len(texts), len(Output)))
+        answers[:, : len(CLASSES)] = polarity
+        answers[:, Output.SARCASM], answers[:, Output.INTENSITY] = sarcasm, intensity
+        return cls(kind, kind, texts, answers, np.ones(len(texts)))
+
+    @property
+    def has_offset(self) -> bool:
+        """Whether this source may draw its own line around neutral."""
+        return self.targets is None and self.source not in COMMON_LINE
+
+    def take(self, rows: Ints) -> "Lessons":
+        return self._replace(
+            texts=[self.texts[row] for row in rows],
+            answers=self.answers[rows],
+            showings=self.showings[rows],
+            targets=self.targets and [self.targets[row] for row in rows],
+        )
 
 
 def all_lessons(words: Words) -> list[Lessons]:
@@ -59,21 +82,25 @@ def smoothed(labels: list[str]) -> Floats:
 
 
 def from_teacher() -> Lessons:
-    texts, answers, states = teacher_labels()
+    texts, answers = teacher_labels()
     polarity, sarcasm = softmax(answers[:, : Output.SARCASM], 1), expit(answers[:, Output.SARCASM])
-    return Lessons.of("teacher", texts, polarity, sarcasm, answers[:, Output.INTENSITY], states)
+    return Lessons.of("teacher", texts, polarity, sarcasm, answers[:, Output.INTENSITY])
 
 
 def from_corpora() -> Iterator[Lessons]:
     """People's labels, with the classes shown about equally often. Praise is taken as sincere."""
+    rated = intensities()
     for name, labelled in corpora.polarity_corpora().items():
         texts, labels = corpora.for_student(labelled)
         sarcasm = np.where(np.equal(labels, "positive"), 0.0, np.nan)
+        intensity = [rated.get(text, np.nan) for text in texts]
         showings = compute_sample_weight("balanced", labels).clip(max=3)
         if name == "figurative":  # Its positive tweets are too few and too doubtful to repeat.
             showings[:] = 0.6
         showings *= min((TYPICAL_CORPUS / len(texts)) ** 0.3, 1.5)
-        lessons = Lessons.of("corpora", texts, smoothed(labels), sarcasm)
+        if name == "valence-2018":  # No other tweets have a fine rating of their intensity.
+            showings *= 2
+        lessons = Lessons.of("corpora", texts, smoothed(labels), sarcasm, intensity)
         yield lessons._replace(source=name, showings=showings)
 
 
@@ -86,9 +113,9 @@ def from_sarcasm_corpora() -> Iterator[Lessons]:
     rows = [(text, label) for text, label in rows if label == "yes" or not CUES.search(text)]
     texts = [CUES.sub("", text) if n % 10 else text for n, (text, _) in enumerate(rows)]
     sarcasm = np.array([0.9 * (label == "yes") for _, label in rows])
-    yield Lessons.of("sarcasm", texts, np.full((len(texts), len(CLASSES)), np.nan), sarcasm)
+    yield Lessons.of("sarcasm", texts, sarcasm=sarcasm)
     mocking = [texts[row] for row in np.flatnonzero(sarcasm)]
-    yield Lessons.of("mockery", mocking, np.tile(POLARITY_OF_SARCASM, (len(mocking), 1)))
+    yield Lessons.of("mockery", mocking, POLARITY_OF_SARCASM)
 
 
 def from_posts() -> Lessons:
@@ -104,4 +131,5 @@ def from_posts() -> Lessons:
 
 def from_synthetic(words: Words) -> Lessons:
     texts, valences, sarcasm = zip(*synthetic_examples(words), strict=True)
-    return Lessons.of("synthetic", list(texts), polarity_of(np.array(valences)), np.array(sarcasm))
+    polarity, intensity = polarity_of(np.array(valences)), np.array(valences) / VALENCE_PER_POINT
+    return Lessons.of("synthetic", list(texts), polarity, sarcasm, intensity)

@@ -3,6 +3,7 @@
 Only the rows are kept. Common words add a vector of their own to what their description gives.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +15,11 @@ from sail._core.arrays import Floats
 from sail.scorers.base import Rating
 from sail.scorers.network import (
     CHANNELS,
+    GATES,
     MAX_WEIGHT,
     OPEN_GATE,
     STYLES,
-    TAUGHT,
+    TARGET_ROWS,
     WEIGHT_UNIT,
     Channels,
     ContextLexicon,
@@ -25,15 +27,18 @@ from sail.scorers.network import (
 )
 from sail.text.tokens import Kind
 from scripts.teach.recurrence import STEPS_PER_UNIT, Pooled, TextBatch
+from scripts.teach.teacher import Output
 from scripts.teach.words import Words
 
-GATES = [WordRow.ONWARD_GATE, WordRow.BACKWARD_GATE]
-RATINGS = {  # Each is a sum of the logits of negative, neutral, positive and sarcastic.
-    "valence": (-1, 0, 1, 0),
-    "subjectivity": (0.5, -1, 0.5, 0),
-    "sarcasm": (0, 0, 0, 1),
+# Each is a sum of the outputs: the logits of negative, neutral, positive and sarcastic, and the
+# intensity.
+RATINGS = {
+    "valence": (-1, 0, 1, 0, 0),
+    "subjectivity": (0.5, -1, 0.5, 0, 0),
+    "sarcasm": (0, 0, 0, 1, 0),
+    "intensity": (0, 0, 0, 0, 1),
 }
-N_LOGITS = 4
+TARGET_WORD = len(Kind)  # In the target lexicon, the placeholder is the first word.
 N_DROPOUT_MASKS = 4096  # Drawing a new mask for every word would take a third of a step.
 
 
@@ -42,12 +47,13 @@ class Shape(NamedTuple):
     hidden: int
     own_words: int
     dropout: float  # of a description's numbers
+    n_rows: int  # of each word
 
 
 class Student(nn.Module):
-    """Its outputs are the logits, and then ``n_states`` guesses at the teacher's states."""
+    """It has the same outputs as the teacher."""
 
-    def __init__(self, words: Words, shape: Shape, n_states: int) -> None:
+    def __init__(self, words: Words, shape: Shape) -> None:
         super().__init__()
         self.shape, self.keys = shape, words.keys
         # The unknown tokens of each kind come first, and have no description.
@@ -58,19 +64,21 @@ class Student(nn.Module):
             nn.Linear(width, shape.hidden), nn.GELU(), nn.Linear(shape.hidden, shape.dimensions)
         )
         self.own = nn.Parameter(torch.zeros(shape.own_words + 1, shape.dimensions))
-        self.rows = nn.Linear(shape.dimensions, len(WordRow) * CHANNELS)
+        self.rows = nn.Linear(shape.dimensions, shape.n_rows * CHANNELS)
         self.styles = nn.Parameter(torch.zeros(STYLES.bit_length() - 1, CHANNELS))
-        self.head = nn.Linear(2 * CHANNELS, N_LOGITS + n_states)
-        self.lowest = torch.full((len(WordRow), 1), -127 / STEPS_PER_UNIT)
-        self.lowest[GATES] = 0
-        self.units = torch.ones(len(WordRow), 1)
-        self.units[GATES] = STEPS_PER_UNIT / OPEN_GATE
+        self.head = nn.Linear(2 * CHANNELS, len(Output))
+        is_gate = torch.tensor([[row in GATES] for row in range(shape.n_rows)])
+        self.lowest = torch.where(is_gate, 0, -127 / STEPS_PER_UNIT)
+        self.units = torch.where(is_gate, STEPS_PER_UNIT / OPEN_GATE, 1)
         with torch.no_grad():
-            weights = self.rows.weight.view(len(WordRow), CHANNELS, -1)
+            weights = self.rows.weight.view(shape.n_rows, CHANNELS, -1)
             weights[WordRow.NEGATED] = weights[WordRow.OWN]
             weights[WordRow.ONWARD :] *= 0.4
             # The channels range from those that see only neighbours to those that see far.
-            self.rows.bias.view(len(WordRow), -1)[GATES] = torch.linspace(0.4, 3.4, CHANNELS)
+            biases = self.rows.bias.view(shape.n_rows, -1)
+            biases[is_gate[:, 0]] = torch.linspace(0.4, 3.4, CHANNELS)
+            for reach in biases[WordRow.ONWARD_REACH :]:
+                reach[:] = torch.linspace(2.0, 3.9, CHANNELS)[torch.randperm(CHANNELS)]
 
     def vectors(self, words: Tensor) -> Tensor:
         descriptions = self.descriptions[words]
@@ -88,13 +96,15 @@ class Student(nn.Module):
     def forward(self, batch: TextBatch) -> Tensor:
         """Return texts x pools, which ``head`` turns into the outputs."""
         distinct, which = np.unique(batch.words, return_inverse=True)
-        rows = self.rows(self.vectors(torch.tensor(distinct))).view(-1, len(WordRow), CHANNELS)
+        rows = self.rows(self.vectors(torch.tensor(distinct))).view(-1, self.shape.n_rows, CHANNELS)
         rows = rows.clamp(self.lowest, torch.tensor(127 / STEPS_PER_UNIT)) * self.units
+        if self.shape.n_rows == TARGET_ROWS:
+            rows = _with_reach_as_messages(rows, torch.tensor(distinct == TARGET_WORD))
         pools: Tensor = Pooled.apply(rows, self.style_rows(), batch._replace(words=which))
         return pools
 
     @torch.no_grad()
-    def lexicon(self) -> tuple[ContextLexicon, Floats]:
+    def lexicon(self, name: str, rating_names: Sequence[str]) -> tuple[ContextLexicon, Floats]:
         """Return the lexicon in whole numbers, and the bias that each of its ratings lacks."""
         vectors = self.eval().vectors(torch.arange(len(self.descriptions))).numpy()
         centre = vectors.mean(0)
@@ -107,7 +117,15 @@ class Student(nn.Module):
         steps = np.pad(np.rint((vectors - centre) / unit), ((0, 0), (0, 1)), constant_values=127)
         styles = STEPS_PER_UNIT * self.style_rows().numpy()
         channels = Channels(self.keys, steps.astype(np.int8), weights.astype(np.int16), styles)
-        sums = np.array(list(RATINGS.values()), np.float32).T
-        ratings = tuple(Rating(TAUGHT, name) for name in RATINGS)
-        head = self.head.weight[:N_LOGITS].numpy().T @ sums / STEPS_PER_UNIT
-        return ContextLexicon(channels, ratings, head), self.head.bias[:N_LOGITS].numpy() @ sums
+        sums = np.array([RATINGS[rating] for rating in rating_names], np.float32).T
+        ratings = tuple(Rating(name, rating) for rating in rating_names)
+        head = self.head.weight.numpy().T @ sums / STEPS_PER_UNIT
+        return ContextLexicon(channels, ratings, head), self.head.bias.numpy() @ sums
+
+
+def _with_reach_as_messages(rows: Tensor, is_target: Tensor) -> Tensor:
+    """Lay the rows out as ``recurrence.py`` wants them. The target itself is never active."""
+    own, messages, gates = rows.tensor_split([WordRow.ONWARD, WordRow.ONWARD_REACH], 1)
+    target = is_target.float()[:, None, None]
+    reach = torch.stack([gates * target, gates * (1 - target)], 2).flatten(1, 2)
+    return torch.cat([own - 1e4 * target, messages, reach], 1)

@@ -1,6 +1,8 @@
 """Fit the taught lexicon to its lessons: ``python -m scripts.teach.student``."""
 
 import argparse
+from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -10,22 +12,22 @@ from torch.nn import functional
 
 from sail._core import archive
 from sail._core.arrays import Floats, Ints
-from sail.scorers.network import PATH, ContextLexicon, look_up
+from sail.scorers.network import PATH, PLAIN_ROWS, TAUGHT, VALENCE, ContextLexicon, look_up
+from sail.scorers.tokens import TokenScorer
 from sail.text.batch import as_batch
 from sail.text.keys import Index, build_index
 from sail.text.language import english
 from sail.text.masking import bundled_names
-from sail.text.preprocess import preprocess
+from sail.text.targets import Targets
 from sail.text.tokens import Tokens
 from scripts.corpora import CLASSES
-from scripts.teach.development import Labeller, report
-from scripts.teach.lessons import N_STATES, Lessons, all_lessons
-from scripts.teach.network import N_LOGITS, Shape, Student
+from scripts.teach.development import report
+from scripts.teach.lessons import Lessons, all_lessons
+from scripts.teach.network import RATINGS, Shape, Student
 from scripts.teach.recurrence import TextBatch
+from scripts.teach.teacher import Output
 from scripts.teach.words import Words, words
 
-# The other sources each get an offset, since they draw the line around neutral elsewhere.
-COMMON_HEAD = ("posts", "synthetic", "financial", "figurative", "mockery")
 WARM_UP = 0.05
 
 
@@ -39,7 +41,7 @@ class Plan(NamedTuple):
     decay: float = 0.1
     own_decay: float = 0.3
     sarcasm_weight: float = 0.8
-    states_weight: float = 0.5
+    intensity_weight: float = 0.6
     seed: int = 0
     # How many times each text of a source is shown.
     teacher: float = 24
@@ -55,7 +57,7 @@ class Examples(NamedTuple):
     """All the lessons in flat arrays. NaN stands for an answer that a source does not give."""
 
     texts: TextBatch
-    answers: Floats  # texts x (negative, neutral, positive, sarcastic, the teacher's states)
+    answers: Floats  # texts x ``Output``
     sources: Ints
 
     def batch(self, rows: Ints) -> TextBatch:
@@ -66,15 +68,17 @@ class Examples(NamedTuple):
         return TextBatch(words[places], styles[places], starts)
 
 
-def tokens_of(texts: list[str]) -> list[Tokens]:
-    chunks = (preprocess(chunk, english(), tags=False) for _, chunk in as_batch(texts).chunks())
-    return [bundled_names().mask(tokens) for tokens in chunks]
+def tokens_of(texts: list[str], targets: list[str] | None = None) -> list[Tokens]:
+    """The tokens as a model's scorers see them, a chunk at a time."""
+    scorer = TokenScorer(english(), {}, VALENCE, tags=False, names=bundled_names())
+    marks = None if targets is None else Targets.of(targets, len(texts))
+    return [scored.tokens for _, scored in scorer.score_chunks(as_batch(texts), marks)]
 
 
 def flattened(lessons: list[Lessons], index: Index) -> Examples:
     found, sizes = [], [np.zeros(1, np.int64)]
     for part in lessons:
-        for tokens in tokens_of(part.texts):
+        for tokens in tokens_of(part.texts, part.targets):
             found.append(look_up(tokens, index).astype(np.int64))
             sizes.append(np.diff(tokens.first))
     words, styles = np.ascontiguousarray(np.concatenate(found).T)
@@ -101,7 +105,7 @@ class SourceOffsets(nn.Module):
     def __init__(self, lessons: list[Lessons]) -> None:
         super().__init__()
         self.offsets = nn.Parameter(torch.zeros(len(lessons), len(CLASSES)))
-        self.has_own = torch.tensor([[float(part.source not in COMMON_HEAD)] for part in lessons])
+        self.has_own = torch.tensor([[float(part.has_offset)] for part in lessons])
 
     def forward(self, sources: Tensor) -> Tensor:
         return (self.offsets * self.has_own)[sources]
@@ -116,15 +120,15 @@ def summed_loss(outputs: Tensor, differences: Tensor, answers: Tensor, plan: Pla
     sarcasm = functional.binary_cross_entropy_with_logits(
         outputs[:, n_classes], answers[:, n_classes], known[:, n_classes].float(), reduction="sum"
     )
-    states = ((outputs - answers).square() * known)[:, N_LOGITS:].mean(1).sum()
-    return polarity + plan.sarcasm_weight * sarcasm + plan.states_weight * states
+    intensity = ((outputs - answers).square() * known)[:, Output.INTENSITY].sum()
+    return polarity + plan.sarcasm_weight * sarcasm + plan.intensity_weight * intensity
 
 
-def fit(described: Words, lessons: list[Lessons], plan: Plan) -> Student:
+def fit(described: Words, lessons: list[Lessons], plan: Plan, n_rows: int) -> Student:
     torch.manual_seed(plan.seed)
     torch.set_flush_denormal(True)
-    shape = Shape(plan.dimensions, plan.hidden, plan.own_words, plan.dropout)
-    student, offsets = Student(described, shape, N_STATES), SourceOffsets(lessons)
+    shape = Shape(plan.dimensions, plan.hidden, plan.own_words, plan.dropout, n_rows)
+    student, offsets = Student(described, shape), SourceOffsets(lessons)
     examples, order = flattened(lessons, build_index(described.keys)), order_of(lessons, plan)
     shared = [p for p in (*student.parameters(), *offsets.parameters()) if p is not student.own]
     optimiser = torch.optim.AdamW(shared, betas=(0.9, 0.99), weight_decay=plan.decay, fused=True)
@@ -145,25 +149,34 @@ def fit(described: Words, lessons: list[Lessons], plan: Plan) -> Student:
     return student
 
 
-def labeller(lexicon: ContextLexicon, biases: Floats) -> Labeller:
+def labeller(lexicon: ContextLexicon, biases: Floats) -> Callable[..., list[str]]:
     """The finished lexicon as a classifier by itself."""
 
-    def label(texts: list[str]) -> list[str]:
-        pools = np.concatenate([lexicon.pooled(tokens) for tokens in tokens_of(texts)])
-        valence, subjectivity, _ = (pools @ lexicon.head + biases).T
+    def label(texts: list[str], targets: list[str] | None = None) -> list[str]:
+        pools = np.concatenate([lexicon.pooled(tokens) for tokens in tokens_of(texts, targets)])
+        valence, subjectivity, *_ = (pools @ lexicon.head + biases).T
         return [CLASSES[best] for best in np.c_[-valence / 2, -subjectivity, valence / 2].argmax(1)]
 
     return label
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def parsed(defaults: Plan, output: Path, description: str | None) -> tuple[Plan, Path]:
+    """Read the plan, and where to save the lexicon, from the command line."""
+    parser = argparse.ArgumentParser(description=description)
     for name, kind in Plan.__annotations__.items():
-        parser.add_argument(f"--{name.replace('_', '-')}", type=kind, default=getattr(Plan(), name))
-    parser.add_argument("--output", default=PATH)
+        parser.add_argument(
+            f"--{name.replace('_', '-')}", type=kind, default=getattr(defaults, name)
+        )
+    parser.add_argument("--output", type=Path, default=output)
     options = vars(parser.parse_args())
-    output, described = options.pop("output"), words()
-    lexicon, biases = fit(described, all_lessons(described), Plan(**options)).lexicon()
+    output = options.pop("output")
+    return Plan(**options), output
+
+
+def main() -> None:
+    (plan, output), described = parsed(Plan(), PATH, __doc__), words()
+    student = fit(described, all_lessons(described), plan, PLAIN_ROWS)
+    lexicon, biases = student.lexicon(TAUGHT, list(RATINGS))
     archive.write(output, "lexicon in context", lexicon.pack())
     report(labeller(lexicon, biases))
 

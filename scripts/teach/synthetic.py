@@ -78,7 +78,7 @@ def synthetic_examples(words: Words) -> list[Example]:
 def _clauses() -> dict[str, list[str]]:
     """Short, plain texts of each class."""
     rows = [(post.text, post.label) for post in training_posts() if not post.sarcastic]
-    texts, polarity, sarcasm = training_tweets()
+    texts, polarity, sarcasm, _ = training_tweets()
     clear = np.flatnonzero((polarity.max(1) > 0.8) & (sarcasm == 0))
     rows += [(texts[row], CLASSES[polarity[row].argmax()]) for row in clear]
     rows = [row for row in rows if PLAIN_CLAUSE.fullmatch(row[0]) and "but" not in row[0]]

@@ -68,6 +68,16 @@ def batches_by_length(lengths: list[int]) -> Iterator[list[int]]:
         yield batch
 
 
+def pieces_in(spans: list[tuple[int, int]], places: list[tuple[int, int]]) -> list[int]:
+    """The word pieces, at these ``places``, that overlap any of the spans."""
+    return [
+        piece
+        for first, last in spans
+        for piece, (start, end) in enumerate(places)
+        if start < last and first < end
+    ]
+
+
 class Teacher(nn.Module):
     def __init__(self) -> None:
         super().__init__()

@@ -23,7 +23,7 @@ from scripts.teach.examples import (
     post_examples,
     target_examples,
 )
-from scripts.teach.teacher import Output, Teacher, batches_by_length, for_encoder
+from scripts.teach.teacher import Output, Teacher, batches_by_length, for_encoder, pieces_in
 
 CHECKPOINT_STEPS = 50
 # The shares of the corpora's examples that the first round reads before the posts, and with them.
@@ -63,12 +63,7 @@ def batch_loss(teacher: Teacher, batch: list[Example], offsets: Tensor) -> Tenso
     spans, verdicts = [], []
     for row, example in enumerate(batch):
         for target, verdict in example.targets:
-            found = mentions(target, for_encoder(example.text))
-            inside = [
-                piece
-                for piece, (start, end) in enumerate(places[row])
-                if any(start < last and first < end for first, last in found)
-            ]
+            inside = pieces_in(mentions(target, for_encoder(example.text)), places[row])
             if inside:
                 spans.append(states[row, inside].mean(0))
                 verdicts.append(verdict)

@@ -92,4 +92,6 @@ def _other_domains() -> dict[str, list[str]]:
         "reviews": texts("target/train/mams", "target/train/restaurants"),
         "news": texts("target/train/newsmtsc"),
         "mocking": mocking,
+        "named": texts("target/train/dong"),
+        "businesses": labelled["dynasent-r1"].texts + labelled["dynasent-r2"].texts,
     }
