@@ -16,12 +16,12 @@ from sail.training.candidates import CandidateFeatures
 from sail.training.train import train
 from scripts import corpora
 from scripts.benchmark import peers
-from scripts.build_models import calibrated, pipeline_corpora, polarity_candidates
+from scripts.build_models.polarity import calibrated, pipeline_corpora, polarity_candidates
 from scripts.corpora import TESTS_2014, WIDE_TESTS, Labelled, without_cues
 from scripts.reproduce_paper import phrase_scores
 from scripts.tables import table
 from scripts.teach.development import Labeller, macro_recalls
-from scripts.teach.posts import development_posts
+from scripts.teach.posts import development_posts, sarcasm_and_praise
 
 TEACHER_SAMPLE = 800  # texts of each set, since the teacher is slow
 ABLATED = ("SentiStrength", "valence", "PMI", "characters", "contrast", "taught", "masking")
@@ -112,7 +112,7 @@ def sarcasm() -> None:
 
 def praise() -> None:
     """How often sincere praise and sarcasm are taken for sarcasm."""
-    posts = [post for post in development_posts() if post.kind in ("sarcasm", "thanks")]
+    posts = sarcasm_and_praise(development_posts())
     figurative = corpora.figurative("test").texts
     sets = {
         "Airline tweets that all raters found positive": corpora.airline_praise(),

@@ -1,6 +1,6 @@
 """Where a text is cut in two, so that its parts can be contrasted, and what lies around a target.
 
-Each rule for a cut returns the first token of the second part, or the text's end if it finds no place.
+Each rule for a cut returns the second part's first token, or the text's end if it finds no place.
 """
 
 import numpy as np

@@ -43,3 +43,8 @@ def training_posts() -> list[Post]:
 
 def development_posts() -> list[Post]:
     return [post for post in _all_posts() if post.held_back]
+
+
+def sarcasm_and_praise(posts: list[Post]) -> list[Post]:
+    """The sarcastic posts, and the sincere ones that were written in the same style."""
+    return [post for post in posts if post.kind in ("sarcasm", "thanks")]

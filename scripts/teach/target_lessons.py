@@ -31,7 +31,8 @@ ADDRESSED_KINDS = re.compile("thanks|sarcasm|complaint")
 
 def target_lessons() -> list[Lessons]:
     rng = random.Random(0)
-    written = [opinion for kind in written_opinions(held_back=False).values() for opinion in kind]
+    kinds = written_opinions(held_back=False).values()
+    written = [opinion for kind in kinds for opinion in kind if _is_for_student(opinion.text)]
     copies = [one._replace(text=retyped(one.text, rng)) for one in written * (COPIES_OF_POST - 1)]
     lessons = [
         *from_corpora(),
