@@ -32,7 +32,7 @@ TAUGHT = "taught"
 VALENCE = Rating(TAUGHT, "valence")
 PATH = LEXICA / "taught.sail"
 TARGET_VALENCE = Rating("towards the target", "valence")
-TARGET_PATH = LEXICA / "target.sail"
+TARGET_PATH = LEXICA / "taught-target.sail"
 
 CHANNELS = WIDTH
 STYLES = 32  # the ways to combine capitals, elongation, negation and being in a hashtag

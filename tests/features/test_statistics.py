@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sail.features.candidates import FOUND_SPANS, PAPER_SPANS, candidates
+from sail.features.candidates import AROUND_TARGET, FOUND_SPANS, PAPER_SPANS, candidates
 from sail.features.feature import TAG_SELECTORS, Feature, Form, Measure, Span, Statistic
 from sail.features.statistics import StatisticsPlan
 from sail.lexicon.lexicon import Condition, Lexicon
@@ -17,6 +17,7 @@ from sail.scorers.tokens import TokenScorer
 from sail.strength.model import StrengthModel
 from sail.text.batch import as_batch
 from sail.text.language import english
+from sail.text.targets import Targets
 from sail.text.tokens import Flag
 
 ENTRIES = {"love": 3, "good": 2, "rain": -1, "awful": -3, "so good": 4, "good rain": 0.5}
@@ -129,9 +130,20 @@ def test_a_feature_measures_what_its_name_says(measure, text, name, value):
     assert measure(text)[name] == pytest.approx(value)
 
 
+def totals_over(spans, scorer):
+    totals = [Measure(VALENCE, Statistic.SUM, span=span) for span in spans]
+    return StatisticsPlan([Feature("lexica", total, total) for total in totals], scorer.rows)
+
+
+def test_the_spans_around_a_target_stop_at_its_clause(scorer):
+    plan = totals_over([Span.TARGET_CLAUSE, *AROUND_TARGET], scorer)
+    texts = ["awful, love the Zorbo rain but good good", "love rain"]
+    scored = scorer.score(as_batch(texts), Targets.of("Zorbo", 2))
+    assert plan.measure(scored).values[0].tolist() == [2, 3, -1, 4]
+
+
 def test_a_marked_phrase_covers_the_tokens_that_it_touches(scorer):
-    totals = [Measure(VALENCE, Statistic.SUM, span=span) for span in list(Span)[-3:]]
-    plan = StatisticsPlan([Feature("lexica", total, total) for total in totals], scorer.rows)
+    plan = totals_over([Span.BEFORE_TARGET, Span.TARGET, Span.AFTER_TARGET], scorer)
     texts = ["love é &amp; awful rain", "", "good #awfulrain love", "love rain"]
     scored = scorer.score(as_batch(texts), np.array([[14, 16], [0, 0], [5, 15], [0, 9]]))
     assert plan.measure(scored).values.tolist() == [[3, -3, -1], [0, 0, 0], [2, -4, 3], [0, 2, 0]]

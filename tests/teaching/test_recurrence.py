@@ -17,15 +17,21 @@ def plain_pools(rows, styles, words, style):
     places = range(len(words))
     own = rows[words, style & 1] + styles[style]
     hidden = (own + arriving(places, 2) + arriving(reversed(places), 4)).relu()
-    return torch.cat([hidden.mean(0), hidden.square().sum(0) / (hidden.sum(0) + 1 / 32)])
+    size = len(words)
+    if rows.shape[1] > 6:
+        hidden, size = hidden * (arriving(places, 6) + arriving(reversed(places), 8)), 4
+    return torch.cat([hidden.sum(0) / size, hidden.square().sum(0) / (hidden.sum(0) + 1 / 32)])
 
 
-def test_the_kernels_give_the_values_and_gradients_of_the_plain_network():
+@pytest.mark.parametrize("n_rows", [6, 10])
+def test_the_kernels_give_the_values_and_gradients_of_the_plain_network(n_rows):
     from scripts.teach.recurrence import Pooled, TextBatch
 
     torch.manual_seed(0)
     rng = np.random.default_rng(0)
-    rows = (torch.rand(7, 6, 64) - 0.3).requires_grad_()
+    rows = torch.rand(7, n_rows, 64)
+    rows[:, :6] -= 0.3
+    rows.requires_grad_()
     styles = torch.randn(32, 64, requires_grad=True)
     batch = TextBatch(rng.integers(7, size=15), rng.integers(32, size=15), np.array([0, 1, 6, 15]))
     texts = [slice(0, 1), slice(1, 6), slice(6, 15)]
