@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from sail.reports.inspection import inspection as inspection
     from sail.strength.scorer import SentiStrength as SentiStrength
     from sail.text.preprocess import split_hashtag as split_hashtag
+    from sail.text.targets import Target as Target
     from sail.text.tokenizer import tokenize as tokenize
     from sail.training.folds import folds as folds
     from sail.workflows.classify import classify_files as classify_files
@@ -68,6 +69,7 @@ else:
         "SailError": "sail._core.errors",
         "SailFeatures": "sail.estimators",
         "SentiStrength": "sail.strength.scorer",
+        "Target": "sail.text.targets",
         "ablate": "sail.evaluation.ablation",
         "class_shares": "sail.analysis.shares",
         "classify_files": "sail.workflows.classify",
