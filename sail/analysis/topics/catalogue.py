@@ -19,7 +19,8 @@ from sail.text.language import english
 MIN_POSTS = 3  # distinct ones. A sample of a few dozen texts needs fewer.
 MIN_INSIDE = 0.6  # A term with this share of its uses inside a longer one gives way to that.
 MAX_OVERLAP = 0.7  # Two topics that share more of their posts (Jaccard's index) are one.
-MAX_PAIRS = 3  # loose pairs for one noun
+SHARE_FOR_SUBTOPIC = 0.1  # A noun may have a subtopic for each such share of posts that it is in.
+MAX_PHRASES = 3
 MAX_WORDINGS = 10
 
 
@@ -53,13 +54,13 @@ class Catalogue:
         min_posts = min(1 + sample.n_texts // 20, MIN_POSTS)
         handles = addressees(sample)
         terms = find_terms(words, stems, min_posts)
-        names = {term: name_of(term, stems) for term in terms}
+        names = {term: name_of(term) for term in terms}
         topics = [
             [lead, *others]
             for lead, *others in _grouped(terms, min_posts)
             if not (is_addressee(lead, names[lead], handles) or is_search_tag(lead, sample.n_texts))
         ]
-        topics = _distinct(topics, top)
+        topics = _distinct(topics, top, sample.n_texts)
 
         topic_of = {term.code: number for number, topic in enumerate(topics) for term in topic}
         codes = sorted(topic_of)
@@ -67,7 +68,7 @@ class Catalogue:
         return cls(
             [names[topic[0]] for topic in topics],
             [_wordings(topic) for topic in topics],
-            [[names[pair] for pair in _pairs(topic, terms)] for topic in topics],
+            [_phrases(topic, names) for topic in topics],
             build_index(words.keys[is_used]),
             np.append(stems.of_form[is_used], MISSING),
             np.array(codes, np.int64),
@@ -109,34 +110,46 @@ def _grouped(terms: list[Term], min_posts: int) -> list[list[Term]]:
 
 def _precedence(term: Term) -> tuple[int, float]:
     """Longer terms come first, and a compound before the loose pair that it is most of."""
-    return -len(term.stems), -term.uses * (1 if term.noun is None else MIN_INSIDE)
+    return -len(term.stems), -term.uses * (MIN_INSIDE if term.is_loose else 1)
 
 
 def _is_part(term: Term, other: Term) -> bool:
     """A loose pair does not take in its noun, since other things are said of that as well."""
-    return set(term.stems) <= set(other.stems) and term.stems != (other.noun,)
+    return set(term.stems) <= set(other.stems) and not (
+        other.is_loose and term.stems == (other.noun,)
+    )
 
 
-def _distinct(topics: list[list[Term]], top: int) -> list[list[Term]]:
-    """Keep the first topics that are no repeat of an earlier one."""
+def _distinct(topics: list[list[Term]], top: int, n_posts: int) -> list[list[Term]]:
+    """Keep the first topics that are neither a repeat of an earlier one nor a mere detail of it.
+
+    "Cold soup" is a topic beside "soup" only if that is in so many posts that it says little, or
+    if the pair has taken in a word that would have been a topic, as "app crashed" may.
+    """
     kept: dict[frozenset[int], list[Term]] = {}
-    n_pairs: Counter[int | None] = Counter()
+    room: dict[int | None, int] = {}  # for subtopics, of each noun that has been kept
     for topic in topics:
         posts, noun = frozenset().union(*(term.posts for term in topic)), topic[0].noun
         is_repeat = any(len(posts & other) > MAX_OVERLAP * len(posts | other) for other in kept)
-        if not is_repeat and (noun is None or n_pairs[noun] < MAX_PAIRS):
-            kept[posts] = topic
-            n_pairs[noun] += 1
+        words = [term.stems[0] for term in topic if len(term.stems) == 1]
+        if is_repeat or (not words and room.get(noun, 1) <= 0):
+            continue
+        kept[posts] = topic
         if len(kept) == top:
             break
+        if noun in room:
+            room[noun] -= 1
+        for word in words:
+            room[word] = int(len(posts) / n_posts / SHARE_FOR_SUBTOPIC)
     return list(kept.values())
 
 
-def _pairs(topic: list[Term], terms: list[Term]) -> list[Term]:
-    """The commonest loose pairs that describe a topic's noun."""
-    nouns = {term.stems for term in topic}
-    pairs = [term for term in terms if (term.noun,) in nouns]
-    return sorted(pairs, key=lambda pair: -len(pair.posts))[:MAX_PAIRS]
+def _phrases(topic: list[Term], names: dict[Term, str]) -> list[str]:
+    """Name the commonest pairs in which one of a topic's words is the noun."""
+    words = {term.stems for term in topic}
+    pairs = [term for term in names if term.is_loose and (term.noun,) in words]
+    pairs.sort(key=lambda pair: -len(pair.posts))
+    return [names[pair] for pair in pairs if pair not in topic][:MAX_PHRASES]
 
 
 def _wordings(topic: list[Term]) -> list[str]:

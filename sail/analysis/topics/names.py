@@ -2,13 +2,10 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
-import numpy as np
-
-from sail._core.arrays import Ints
-from sail.analysis.topics.stems import NOUN_TAGS, Stems
+from sail.analysis.topics.stems import NOUN_TAGS
 from sail.analysis.topics.terms import Term, mostly
-from sail.analysis.topics.words import Words
 from sail.text.batch import Batch
 from sail.text.tokens import Flag
 
@@ -17,27 +14,17 @@ MIN_TAGGED = 0.2  # A hashtag in this share of the posts is the one that they we
 _HANDLE = re.compile(r"(?<!\w)@(\w+)")
 
 
-def name_of(term: Term, stems: Stems) -> str:
-    """The commonest wording, or for a loose pair one like "cold soup" or "app not working"."""
-    words, (_, first, last) = term.words, term.mentions
-    if len(term.stems) == 1:
-        as_noun = first[words.tagged(NOUN_TAGS, first)]
-        return _commonest_spelling(words, as_noun if len(as_noun) else first)
-    if term.noun is None:
-        return term.wordings().most_common(1)[0][0]
-    noun_is_first = stems.of_form[words.forms[first]] == term.noun
-    nouns, others = np.where(noun_is_first, [first, last], [last, first])
-    noun, other = _commonest_spelling(words, nouns), _commonest_spelling(words, others)
-    if mostly(words.flagged(Flag.NEGATED, others)):
-        return f"{noun} not {other}" if mostly(noun_is_first) else f"not {other} {noun}"
-    describes = mostly(words.tagged("A", others)) or other.endswith("ed")
-    return f"{noun} {other}" if mostly(noun_is_first) and not describes else f"{other} {noun}"
-
-
-def _commonest_spelling(words: Words, tokens: Ints) -> str:
-    counts = np.bincount(words.forms[tokens])
-    commonest = [words.spellings[form] for form in np.flatnonzero(counts == counts.max())]
-    return min(commonest, key=len).removesuffix("'s")
+def name_of(term: Term) -> str:
+    """The commonest wording, with a liking for short ones. A word is named as a noun if it can be."""
+    mentions = term.mentions
+    as_noun = term.words.tagged(NOUN_TAGS, mentions.first)
+    if len(term.stems) == 1 and as_noun.any():
+        term = replace(term, mentions=mentions.take(as_noun))
+    counts = term.wordings()
+    name = max(
+        counts, key=lambda wording: (counts[wording] / 2 ** wording.count(" "), -len(wording))
+    )
+    return name.removesuffix("'s")
 
 
 def addressees(sample: Batch) -> dict[str, int]:

@@ -29,11 +29,15 @@ class Term:
     mentions: Mentions
     expected: float  # its mentions in as much general English
     words: Words
-    noun: int | None = None  # of a loose pair, the stem that the other word describes
+    noun: int | None = None  # the stem that is described, in "cold soup" or "the soup was cold"
 
     @cached_property
     def stems(self) -> tuple[int, ...]:
         return stems_of(self.code)
+
+    @property
+    def is_loose(self) -> bool:
+        return self.code < 0
 
     @property
     def uses(self) -> int:
@@ -49,7 +53,11 @@ class Term:
         return len(self.posts) * float(np.log(self.uses / self.expected))
 
     def wordings(self) -> Counter[str]:
-        return Counter(map(self.words.typed, self.mentions.first, self.mentions.last))
+        """Count how the term is typed. A loose pair keeps its negator: "can't find the exit"."""
+        _, first, last = self.mentions
+        if self.is_loose:
+            first = self.words.from_negator(first)
+        return Counter(map(self.words.typed, first.tolist(), last.tolist()))
 
 
 def find_terms(words: Words, stems: Stems, min_posts: int) -> list[Term]:
@@ -89,7 +97,8 @@ class _Judge:
             noun = None
             is_term = self._is_topical_noun(stems[0]) or self._is_mishap(stems[0], mentions)
         elif code > 0:
-            noun, is_term = None, self._is_compound(stems, mentions)
+            noun = stems[-1] if mostly(self.is_adjective[mentions.first]) else None
+            is_term = self._is_compound(stems, mentions)
         else:
             noun = self._described_noun(stems, mentions)
             is_term = noun is not None

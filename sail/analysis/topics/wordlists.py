@@ -46,9 +46,9 @@ STOP_WORDS = " ".join([_FUNCTION_WORDS, _CHAT, _LIGHT_VERBS, _VERDICTS, _EMPTY_W
 # These are no topic alone, but may be part of a compound: "battery life", "happy hour".
 VAGUE_NOUNS = """
 time hour day week month year morning afternoon evening night weekend moment while life world
-people person man woman girl boy friend wife husband customer user member company
+people person man woman girl boy friend wife husband customer user member company team
 product item place spot area side part piece end top back front point level number amount rest
-problem issue trouble question answer help experience situation case result option choice info
+problem issue trouble question answer reply help experience situation case result option choice info
 information detail status work name word change first second big new old
 """.split()
 

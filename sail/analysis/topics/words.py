@@ -63,6 +63,12 @@ class Words(NamedTuple):
     def flagged(self, flag: Flag, tokens: Ints) -> Bools:
         return self.flags[tokens] & flag != 0
 
+    def from_negator(self, tokens: Ints) -> Ints:
+        """Move each token back to the negator that stands just before it, if one does."""
+        before = np.maximum(tokens - 1, 0)
+        is_negated = self.flagged(Flag.NEGATED, tokens) & self.flagged(Flag.NEGATOR, before)
+        return np.where(is_negated, before, tokens)
+
     def typed(self, first: int, last: int) -> str:
         """The spellings of the tokens from ``first`` to ``last``."""
         return " ".join(self.spellings[form] for form in self.forms[first : last + 1])
