@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from sail._core.errors import SailError
 from sail.analysis.topics.finder import TOP, TopicFinder
 from sail.analysis.topics.result import Topics
-from sail.batch.job import SKIPPED
+from sail.batch.job import SKIPPED, Job
 from sail.batch.run import watch
 from sail.io import spool
 from sail.io.arrow import mask, strings
@@ -56,7 +56,7 @@ def topics(texts: Texts, *, model: Model | FilePath | None = None, top: int = TO
     [['battery', 'keyboard'], []]
     """
     finder, ungrouped = _finder(model, top), Grouping(())
-    job = classifying(finder.model, ReadOptions())
+    job = _job(finder.model, ReadOptions())
     for _, chunk in as_batch(texts).chunks():
         _add(finder, ungrouped, job.scored(job.given(chunk.strings())))
     return finder.topics(top)
@@ -111,10 +111,10 @@ def topics_from_files(
             if written:
                 spool.write_posts(aside, posts)
 
-        job = classifying(finder.model, options)
+        job = _job(finder.model, options)
         watch(job, files, add, n_jobs=n_jobs, progress=progress, written=written)
         grouping.sum_up()
-        found = finder.topics(top)
+        found = finder.topics(top, n_jobs)
         for path in written:
             _write(aside, found, path, exact)
     return found
@@ -125,7 +125,13 @@ def _finder(model: Model | FilePath | None, top: int) -> TopicFinder:
         raise SailError(f"`top` is a number of topics, 1 or more, not {top}.")
     if model is None or isinstance(model, str | os.PathLike):
         model = load(model)
+    if model.task == "phrase":
+        raise SailError("Topics need a model of whole texts or of targets, not one of phrases.")
     return TopicFinder(model)
+
+
+def _job(model: Model, options: ReadOptions) -> Job:
+    return classifying(model.whole_text or model, options)
 
 
 def _add(finder: TopicFinder, grouping: Grouping, posts: Posts) -> None:

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sail.analysis.topics.catalogue import Catalogue
-from sail.analysis.topics.mentions import find_mentions, stems_of
+from sail.analysis.topics.occurrences import find_occurrences, stems_of
 from sail.text.batch import as_batch
 
 FILLER = [f"that was {number} more than we had" for number in range(100)]
@@ -74,7 +74,14 @@ def test_a_noun_is_named_with_what_is_said_of_it():
 
 def test_a_negation_stays_in_the_name():
     topics, _ = learn("the printer is not working", "the printer", "my printer", "a printer")
-    assert set(topics) == {"printer", "printer not working"}
+    assert set(topics) == {"printer", "printer is not working"}
+
+
+def test_details_of_a_rare_noun_are_phrases_and_not_topics():
+    sayings = ["the soup was cold", "the soup", "more soup", "all that soup"]
+    texts = [f"{saying}, {number}" for saying in sayings for number in range(5)]
+    catalogue = Catalogue.learn(as_batch(texts + FILLER * 3), top=30)
+    assert (catalogue.names, catalogue.phrases) == (["soup"], [["soup was cold"]])
 
 
 def test_a_mishap_needs_no_noun():
@@ -83,7 +90,7 @@ def test_a_mishap_needs_no_noun():
 
 
 @given(st.lists(st.tuples(st.integers(-1, 3), st.booleans()), max_size=12))
-def test_mentions_are_the_runs_and_near_pairs_within_a_clause(tokens):
+def test_occurrences_are_the_runs_and_near_pairs_within_a_clause(tokens):
     stems = [stem for stem, _ in tokens]
     clauses = np.cumsum([begins for _, begins in tokens], dtype=int)
     expected = [((stem,), False, at, at) for at, stem in enumerate(stems) if stem >= 0]
@@ -93,5 +100,5 @@ def test_mentions_are_the_runs_and_near_pairs_within_a_clause(tokens):
             expected.append((run, False, first, last))
         if clauses[first] == clauses[last] and len(run) <= 4 and min(ends) >= 0:
             expected.append((tuple(sorted(ends)), True, first, last))
-    found = np.transpose(find_mentions(np.array(stems, int), clauses)).tolist()
+    found = np.transpose(find_occurrences(np.array(stems, int), clauses)).tolist()
     assert sorted((stems_of(code), code < 0, *ends) for code, *ends in found) == sorted(expected)

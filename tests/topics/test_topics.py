@@ -48,6 +48,28 @@ def test_the_planted_topics_are_found_counted_and_ordered(dump, texts, model):
         assert all(any(term in text for term in topic["terms"]) for text in topic["examples"])
 
 
+def test_a_post_may_praise_one_topic_and_blame_another(model):
+    texts = [
+        "I love the screen, but the battery is awful",
+        "Awful battery, though I love the screen",
+    ]
+    texts += ["I love this screen", "lovely screen", "I hate the battery"]
+    found = {topic["topic"]: topic for topic in sail.topics(texts, model=model)}
+    assert (found["screen"]["n_positive"], found["battery"]["n_negative"]) == (4, 3)
+
+
+def test_a_topic_that_is_bad_in_itself_is_not_hidden_from_the_model(model):
+    (outage,) = sail.topics(["another outage", "the third outage this week"], model=model)
+    assert outage["share_negative"] == 1
+
+
+def test_your_own_model_gives_each_topic_its_posts_labels(dump, texts, model):
+    own = model.with_words({"keyboard": -4, "keyboards": -4})
+    planted = [row["text"] for row in dump if row["planted"] == "keyboard"]
+    (keyboard,) = (each for each in sail.topics(texts, model=own) if each["topic"] == "keyboard")
+    assert keyboard["n_negative"] == (own.predict(planted) == "negative").sum()
+
+
 def test_copies_are_counted_but_make_no_topic(texts, model):
     before = sail.topics(texts, model=model)
     after = sail.topics(texts + ["RT @ann: my giraffe hates the keyboard"] * 500, model=model)

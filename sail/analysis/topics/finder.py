@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from joblib import Parallel, delayed
 
 from sail._core.arrays import Floats
 from sail.analysis.topics.catalogue import Catalogue, Found
@@ -15,6 +16,7 @@ from sail.analysis.topics.counts import GroupCounts
 from sail.analysis.topics.examples import Examples
 from sail.analysis.topics.result import Topic, Topics, exceeds
 from sail.analysis.topics.sample import distinct_sample
+from sail.analysis.topics.sentiment import target_model, towards_topics
 from sail.io import spool
 from sail.io.arrow import flat
 from sail.model import Model
@@ -28,11 +30,13 @@ class TopicFinder:
 
     def __init__(self, model: Model) -> None:
         self.model = model
+        self._target_model = target_model(model)
+        self._n_classes = len(model.classes_)
         self._groupings: dict[str, None] = {}
         self._schema = pa.schema(
             {
                 "text": pa.large_string(),
-                "probabilities": pa.list_(pa.float32(), len(model.classes_)),
+                "probabilities": pa.list_(pa.float32(), self._n_classes),
                 "date": pa.timestamp("s"),
             }
         )
@@ -57,13 +61,13 @@ class TopicFinder:
             table = table.append_column(f"by {name}", column)
         spool.write_table(self._file, table)
 
-    def topics(self, top: int = TOP) -> Topics:
+    def topics(self, top: int = TOP, n_jobs: int | None = 1) -> Topics:
         """Return the ``top`` most distinctive topics, those with the most negative posts first."""
         tables = (table.select(self._schema.names) for table in spool.read_tables(self._file))
         sample = distinct_sample(tables, self._schema)
         catalogue = Catalogue.learn(as_batch(sample["text"]), top)
-        halves, by = self._count(catalogue, _middle(sample["date"]))
         examples = Examples(sample, *self._find(catalogue, sample))
+        halves, by = self._count(catalogue, _middle(sample["date"]), n_jobs)
         topics = []
         for number, name in enumerate(catalogue.names):
             counts = np.sum(list(halves.of_topic[number].values()), axis=0)
@@ -79,13 +83,14 @@ class TopicFinder:
         return Topics(topics, catalogue, {key: of.sizes for key, of in by.items()})
 
     def _count(
-        self, catalogue: Catalogue, middle: pa.Scalar
+        self, catalogue: Catalogue, middle: pa.Scalar, n_jobs: int | None
     ) -> tuple[GroupCounts, dict[str, GroupCounts]]:
         """Count all the posts, in the halves before and after ``middle`` and in each grouping."""
-        halves = GroupCounts(len(self.model.classes_))
-        by = {name: GroupCounts(len(self.model.classes_)) for name in self._groupings}
-        for table in spool.read_tables(self._file):
-            found, probabilities = self._find(catalogue, table)
+        halves = GroupCounts(self._n_classes)
+        by = {name: GroupCounts(self._n_classes) for name in self._groupings}
+        read = delayed(lambda table: (table, *self._find(catalogue, table)))
+        threads = Parallel(n_jobs or -1, backend="threading", return_as="generator", batch_size=1)
+        for table, found, probabilities in threads(map(read, spool.read_tables(self._file))):
             labels = probabilities.argmax(axis=1)
             half = pc.if_else(pc.greater(flat(table["date"]), middle), "later", "earlier")
             halves.add(half, found, labels)
@@ -96,9 +101,9 @@ class TopicFinder:
 
     def _find(self, catalogue: Catalogue, table: pa.Table) -> tuple[Found, Floats]:
         """Find the posts' topics, and the probability of each class towards each of those."""
-        found = catalogue.find(as_batch(table["text"]))
-        of_posts = flat(table["probabilities"]).flatten().to_numpy()
-        return found, of_posts.reshape(-1, len(self.model.classes_))[found.texts]
+        texts, values = flat(table["text"]), flat(table["probabilities"]).flatten().to_numpy()
+        found, of_posts = catalogue.find(as_batch(texts)), values.reshape(-1, self._n_classes)
+        return found, towards_topics(self._target_model, texts, of_posts, found, catalogue.targets)
 
     def _figures(self, counts: list[int]) -> dict[str, Any]:
         n, of_class = sum(counts), dict(zip(self.model.classes_.tolist(), counts, strict=True))

@@ -15,11 +15,11 @@ _HANDLE = re.compile(r"(?<!\w)@(\w+)")
 
 
 def name_of(term: Term) -> str:
-    """The commonest wording, with a liking for short ones. A word is named as a noun if it can be."""
-    mentions = term.mentions
-    as_noun = term.words.tagged(NOUN_TAGS, mentions.first)
+    """The commonest wording, with a liking for short ones and for nouns."""
+    occurrences = term.occurrences
+    as_noun = term.words.tagged(NOUN_TAGS, occurrences.first)
     if len(term.stems) == 1 and as_noun.any():
-        term = replace(term, mentions=mentions.take(as_noun))
+        term = replace(term, occurrences=occurrences.take(as_noun))
     counts = term.wordings()
     name = max(
         counts, key=lambda wording: (counts[wording] / 2 ** wording.count(" "), -len(wording))
@@ -42,7 +42,7 @@ def is_addressee(term: Term, name: str, handles: dict[str, int]) -> bool:
     """
     *start, end = name.split()
     before_end, whole = "".join(start), "".join([*start, end])
-    is_name = bool(start) or mostly(term.words.tagged("^Z", term.mentions.first))
+    is_name = bool(start) or mostly(term.words.tagged("^Z", term.occurrences.first))
 
     def spells(handle: str) -> bool:
         is_cut_short = whole.startswith(handle) and len(handle) > len(before_end)
@@ -52,5 +52,5 @@ def is_addressee(term: Term, name: str, handles: dict[str, int]) -> bool:
 
 
 def is_search_tag(term: Term, n_posts: int) -> bool:
-    in_hashtag = term.words.flagged(Flag.FROM_HASHTAG, term.mentions.first)
+    in_hashtag = term.words.flagged(Flag.FROM_HASHTAG, term.occurrences.first)
     return len(term.posts) >= MIN_TAGGED * n_posts and mostly(in_hashtag)

@@ -23,8 +23,9 @@ NOUN_TAGS = "N^SZ"  # common and proper nouns, and their possessives
 MIN_LIFT = 3  # A word is distinctive if the file has it this many times as often as English does.
 MIN_SIMILARITY = 0.55  # of the vectors of two words with one root
 _UNKNOWN_RATE = 1e-7  # how often English is taken to use a word that the vocabulary lacks
-_WORD = re.compile(r"\$?(?=[^\W\d_].|.+[^\W\d_]{3})\w[\w&'-]*")  # "ps4" and "$aapl", but not "5pm"
-_CLITIC = re.compile(r"'(s|m|d|re|ve|ll)?$|.*n't$")  # Nothing is left of a negative verb.
+# "ps4", "$aapl" and "3ware" are words, but "x" and "5pm" are not.
+_WORD = re.compile(r"\$?(?=[^\W\d_].|.+[^\W\d_]{3})\w[\w&'-]{,40}")
+_CLITIC = re.compile(r"'(s|m|d|re|ve|ll)?$|^.*n't$")  # Nothing is left of a negative verb.
 _ENDING = re.compile(r"(?<=...)(ation|ion|ment|ance|ing|al|y|e)$")
 
 
@@ -43,13 +44,13 @@ class Stems(NamedTuple):
         as_noun = np.bincount(words.forms, words.tagged(NOUN_TAGS), len(uses))
         bases = [_CLITIC.sub("", spelling) for spelling in words.spellings]
         expected = _english_rates(words.keys) * uses.sum()
-        lemmas = _lemmas(bases)
+        keys, lemmas = term_keys(bases), _lemmas(bases)
         # "Parking" and "building" are words of their own where they are mostly nouns.
         is_gerund = np.array([base.endswith("ing") for base in bases], bool) & (2 * as_noun > uses)
-        lemmas[is_gerund] = term_keys(bases)[is_gerund]
+        lemmas[is_gerund] = keys[is_gerund]
 
         is_word = np.array([bool(_WORD.fullmatch(base)) for base in bases], bool)
-        is_word &= ~np.isin(lemmas, _lemmas(STOP_WORDS)) & ~np.isin(bases, STOP_WORDS)
+        is_word &= ~np.isin(lemmas, _lemmas(STOP_WORDS)) & ~np.isin(keys, term_keys(STOP_WORDS))
         is_vague = np.isin(lemmas, _lemmas(VAGUE_NOUNS))
         stems = np.unique(lemmas, return_inverse=True)[1]
         is_distinctive = np.bincount(stems, uses) > MIN_LIFT * np.bincount(stems, expected)

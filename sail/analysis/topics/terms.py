@@ -8,26 +8,27 @@ from functools import cache, cached_property
 import numpy as np
 
 from sail._core.arrays import Bools, Ints, Keys
-from sail.analysis.topics.mentions import Mentions, find_mentions, stems_of
+from sail.analysis.topics.occurrences import Occurrences, find_occurrences, stems_of
 from sail.analysis.topics.stems import MIN_LIFT, NOUN_TAGS, Stems
 from sail.analysis.topics.words import Words
 from sail.lexicon.bundled import valence_lexicon
+from sail.text.keys import MISSING, Index, build_index, rows_of
 from sail.text.preprocess import term_keys
 
 MAX_CANDIDATES = 3000  # Only the commonest runs of words are looked at.
 MIN_NOUN_SHARE = 0.3  # "Crash" is a noun even where most posts say "crashed".
 MIN_ASSOCIATION = 0.3  # normalised pointwise mutual information
 MIN_MISHAP_LIFT = 10
-MAX_MISHAP_VALENCE = -0.2  # on the valence lexicon's scale, from -1 to 1
+MAX_BAD_VALENCE = -0.2  # on the valence lexicon's scale, from -1 to 1
 
 
 @dataclass(frozen=True, eq=False)
 class Term:
-    """A word, compound or loose pair, and its mentions in the sample."""
+    """A word, compound or loose pair, and its occurrences in the sample."""
 
     code: int
-    mentions: Mentions
-    expected: float  # its mentions in as much general English
+    occurrences: Occurrences
+    expected: float  # its occurrences in as much general English
     words: Words
     noun: int | None = None  # the stem that is described, in "cold soup" or "the soup was cold"
 
@@ -41,11 +42,11 @@ class Term:
 
     @property
     def uses(self) -> int:
-        return len(self.mentions.first)
+        return len(self.occurrences.first)
 
     @cached_property
     def posts(self) -> frozenset[int]:
-        return frozenset(self.words.places.texts[self.mentions.first].tolist())
+        return frozenset(self.words.places.texts[self.occurrences.first].tolist())
 
     @property
     def keyness(self) -> float:
@@ -54,7 +55,7 @@ class Term:
 
     def wordings(self) -> Counter[str]:
         """Count how the term is typed. A loose pair keeps its negator: "can't find the exit"."""
-        _, first, last = self.mentions
+        _, first, last = self.occurrences
         if self.is_loose:
             first = self.words.from_negator(first)
         return Counter(map(self.words.typed, first.tolist(), last.tolist()))
@@ -62,11 +63,11 @@ class Term:
 
 def find_terms(words: Words, stems: Stems, min_posts: int) -> list[Term]:
     """Return the terms that are in ``min_posts`` posts or more, the most distinctive first."""
-    mentions = find_mentions(stems.of_form[words.forms], words.places.clauses)
+    occurrences = find_occurrences(stems.of_form[words.forms], words.places.clauses)
     judge = _Judge(words, stems)
     terms = [
         term
-        for code, own in _commonest(mentions, min_posts)
+        for code, own in _commonest(occurrences, min_posts)
         if (term := judge.term(code, own))
         and term.uses >= MIN_LIFT * term.expected
         and len(term.posts) >= min_posts
@@ -74,12 +75,13 @@ def find_terms(words: Words, stems: Stems, min_posts: int) -> list[Term]:
     return sorted(terms, key=lambda term: -term.keyness)
 
 
-def _commonest(mentions: Mentions, min_uses: int) -> Iterator[tuple[int, Mentions]]:
-    order = np.argsort(mentions.codes, kind="stable")
-    codes, starts, sizes = np.unique(mentions.codes[order], return_index=True, return_counts=True)
+def _commonest(occurrences: Occurrences, min_uses: int) -> Iterator[tuple[int, Occurrences]]:
+    order = np.argsort(occurrences.codes, kind="stable")
+    codes, sizes = np.unique(occurrences.codes, return_counts=True)
+    starts = sizes.cumsum() - sizes
     for at in np.argsort(-sizes, kind="stable")[:MAX_CANDIDATES]:
         if sizes[at] >= min_uses:
-            yield int(codes[at]), mentions.take(order[starts[at] : starts[at] + sizes[at]])
+            yield int(codes[at]), occurrences.take(order[starts[at] : starts[at] + sizes[at]])
 
 
 class _Judge:
@@ -91,37 +93,37 @@ class _Judge:
         self.is_noun, self.is_verb = words.tagged(NOUN_TAGS), words.tagged("V")
         self.is_adjective, self.is_vague = words.tagged("A"), stems.is_vague[self.token_stems]
 
-    def term(self, code: int, mentions: Mentions) -> Term | None:
+    def term(self, code: int, occurrences: Occurrences) -> Term | None:
         stems = list(stems_of(code))
         if len(stems) == 1:
             noun = None
-            is_term = self._is_topical_noun(stems[0]) or self._is_mishap(stems[0], mentions)
+            is_term = self._is_topical_noun(stems[0]) or self._is_mishap(stems[0], occurrences)
         elif code > 0:
-            noun = stems[-1] if mostly(self.is_adjective[mentions.first]) else None
-            is_term = self._is_compound(stems, mentions)
+            noun = stems[-1] if mostly(self.is_adjective[occurrences.first]) else None
+            is_term = self._is_compound(stems, occurrences)
         else:
-            noun = self._described_noun(stems, mentions)
+            noun = self._described_noun(stems, occurrences)
             is_term = noun is not None
         if not is_term:
             return None
         # English has no counts for phrases, so each further word is taken to halve the rarest's.
         expected = self.stems.expected[stems].min() / 2 ** (len(stems) - 1)
-        return Term(code, mentions, float(expected), self.words, noun)
+        return Term(code, occurrences, float(expected), self.words, noun)
 
     def _is_topical_noun(self, stem: int) -> bool:
         return self.stems.noun_share[stem] >= MIN_NOUN_SHARE and not self.stems.is_vague[stem]
 
-    def _is_mishap(self, stem: int, mentions: Mentions) -> bool:
+    def _is_mishap(self, stem: int, occurrences: Occurrences) -> bool:
         """A verb such as "froze" or "leaking" is a topic without a noun, if it is very common."""
         return (
             self.stems.uses[stem] >= MIN_MISHAP_LIFT * self.stems.expected[stem]
-            and mostly(self.is_verb[mentions.first])
-            and mostly(np.isin(self.words.keys[self.words.forms[mentions.first]], _bad_words()))
+            and mostly(self.is_verb[occurrences.first])
+            and mostly(is_bad(self.words.keys[self.words.forms[occurrences.first]]))
         )
 
-    def _is_compound(self, stems: list[int], mentions: Mentions) -> bool:
+    def _is_compound(self, stems: list[int], occurrences: Occurrences) -> bool:
         """A compound is a noun after nouns or adjectives."""
-        _, first, last = mentions
+        _, first, last = occurrences
         return (
             not self.stems.is_vague[stems].all()
             and mostly(self.is_noun[last])
@@ -129,9 +131,9 @@ class _Judge:
             and self._are_associated(stems, len(first))
         )
 
-    def _described_noun(self, stems: list[int], mentions: Mentions) -> int | None:
+    def _described_noun(self, stems: list[int], occurrences: Occurrences) -> int | None:
         """The noun of a loose pair, if its other word is an adjective or a verb."""
-        _, first, last = mentions
+        _, first, last = occurrences
         for noun in sorted(stems, key=lambda stem: -self.stems.noun_share[stem]):
             other = np.where(self.token_stems[first] == noun, last, first)
             if (
@@ -148,11 +150,16 @@ class _Judge:
         return npmi(together, self.stems.uses[stems], len(self.token_stems)) >= MIN_ASSOCIATION
 
 
+def is_bad(keys: Keys) -> Bools:
+    """Whether each word names something bad in itself, as "outage" does."""
+    return rows_of(_bad_words(), keys) != MISSING
+
+
 @cache
-def _bad_words() -> Keys:
+def _bad_words() -> Index:
     lexicon = valence_lexicon()
-    rows = np.flatnonzero((lexicon.values[:, 0] < MAX_MISHAP_VALENCE) & (lexicon.conditions == 0))
-    return term_keys([lexicon.terms[row] for row in rows])
+    rows = np.flatnonzero((lexicon.values[:, 0] < MAX_BAD_VALENCE) & (lexicon.conditions == 0))
+    return build_index(term_keys([lexicon.terms[row] for row in rows]))
 
 
 def npmi(together: int, apart: Ints, total: int) -> float:

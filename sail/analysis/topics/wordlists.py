@@ -39,7 +39,7 @@ thing stuff lot bit kind sort type way ton bunch fact reason idea matter sense c
 whole entire actual real sure able certain various different usual little huge total
 today tonight tomorrow yesterday tmrw monday tuesday wednesday thursday friday saturday sunday
 mon tue wed thu fri sat january february march april june july august september october november
-december jan feb aug sep sept oct nov dec minute min sec hr pm
+december jan feb aug sep sept oct nov dec minute min mins sec secs hr hrs pm
 """
 STOP_WORDS = " ".join([_FUNCTION_WORDS, _CHAT, _LIGHT_VERBS, _VERDICTS, _EMPTY_WORDS]).split()
 

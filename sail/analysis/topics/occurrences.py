@@ -12,7 +12,7 @@ MAX_DISTANCE = 3  # between the words of a loose pair, as in "lost all my photos
 _BITS = 21  # for a stem's number. A sample has fewer words than that.
 
 
-class Mentions(NamedTuple):
+class Occurrences(NamedTuple):
     """Each runs from the token ``first`` to the token ``last``.
 
     A code names a word or a compound by its stems in order. A negative code names a loose pair,
@@ -23,11 +23,11 @@ class Mentions(NamedTuple):
     first: Ints
     last: Ints
 
-    def take(self, chosen: Ints | Bools) -> "Mentions":
-        return Mentions(self.codes[chosen], self.first[chosen], self.last[chosen])
+    def take(self, chosen: Ints | Bools) -> "Occurrences":
+        return Occurrences(self.codes[chosen], self.first[chosen], self.last[chosen])
 
 
-def find_mentions(stems: Ints, clauses: Ints) -> Mentions:
+def find_occurrences(stems: Ints, clauses: Ints) -> Occurrences:
     """Find every word, compound and loose pair among the tokens that have a stem."""
     padded_stems = np.append(stems, np.full(MAX_DISTANCE, MISSING)).astype(np.int64)
     padded_clauses = np.append(clauses, np.full(MAX_DISTANCE, MISSING))
@@ -38,15 +38,17 @@ def find_mentions(stems: Ints, clauses: Ints) -> Mentions:
         last = first + distance
         return (digits[last] > 0) & (padded_clauses[last] == clauses[first])
 
-    found = [Mentions(digits[starts], starts, starts)]
+    found = [Occurrences(digits[starts], starts, starts)]
     for distance in range(1, LONGEST_COMPOUND):
         codes, first, _ = found[-1].take(reach(found[-1].first, distance))
-        found.append(Mentions(codes << _BITS | digits[first + distance], first, first + distance))
+        found.append(
+            Occurrences(codes << _BITS | digits[first + distance], first, first + distance)
+        )
     for distance in range(1, MAX_DISTANCE + 1):
         first = starts[reach(starts, distance)]
         low, high = np.sort([digits[first], digits[first + distance]], axis=0)
-        found.append(Mentions(-(low << _BITS | high), first, first + distance))
-    return Mentions(*map(np.concatenate, zip(*found, strict=True)))
+        found.append(Occurrences(-(low << _BITS | high), first, first + distance))
+    return Occurrences(*map(np.concatenate, zip(*found, strict=True)))
 
 
 def stems_of(code: int) -> tuple[int, ...]:
