@@ -77,8 +77,9 @@ def test_priors_move_the_probabilities_by_bayes_rule(model, labelled):
 @given(tweets)
 def test_contributions_add_up_to_the_log_odds(model, text):
     explanation = model.explain(text)
-    total = np.sum([explanation.baseline, *(reason.pull for reason in explanation.reasons)], axis=0)
-    np.testing.assert_allclose(total, model.decision_function([text])[0], atol=1e-9)
+    for parts in (explanation.pieces, explanation.reasons):
+        total = np.sum([explanation.baseline, *(part.pull for part in parts)], axis=0)
+        np.testing.assert_allclose(total, model.decision_function([text])[0], atol=1e-9)
     assert explanation.label == model.predict([text])[0]
     assert all(piece.text == text[piece.start : piece.end] for piece in explanation.pieces)
 

@@ -163,8 +163,7 @@ class Model:
             self._check_has_scores()
 
         def of_model(model: Model, batch: Batch, marks: Marks) -> Columns:
-            scorer = model.scorer if top_words else model._columns_scorer
-            chunks = _scored(scorer, batch, marks)
+            chunks = _scored(model._columns_scorer, batch, marks)
             return _joined([model._columns(scored, top_words, scale) for scored in chunks])
 
         batch = as_batch(texts)
@@ -350,11 +349,9 @@ class Model:
         if self.sarcasm:
             columns["sail_sarcasm"] = softmax(self.sarcasm.log_odds(scored))[:, 1]
         if top_words:
-            from sail.model.explanation.occlusion import occlude, strongest_words
+            from sail.model.explanation.weights import strongest_words
 
-            occlusion = occlude(scored, measured, self.scorer, self.predictor)
-            texts, labels = scored.chunk.strings(), log_odds.argmax(1)
-            columns["sail_words"] = strongest_words(texts, labels, occlusion, top_words)
+            columns["sail_words"] = strongest_words(scored, self.scorer, self.predictor, top_words)
         languages = self.card.get("other languages")
         columns["sail_skipped"] = skip_reasons(
             scored.tokens, self.scorer.extended_language, languages

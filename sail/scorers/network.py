@@ -112,7 +112,7 @@ class ContextLexicon:
     head: Floats  # pools x ratings: each channel's mean, then its mean weighted by itself
 
     @cached_property
-    def _tables(self) -> tuple[Index, Ints, Floats, Floats]:
+    def tables(self) -> tuple[Index, Ints, Floats, Floats]:
         styles = aligned((STYLES, CHANNELS), np.float32)
         head = aligned((len(self.ratings), 2, CHANNELS), np.float32)
         styles[:], head[:] = self.channels.styles, self.head.T.reshape(head.shape)
@@ -148,7 +148,7 @@ class ContextLexicon:
         items, first, _, _ = tokens
         found: NDArray[Any] = np.empty((len(items), 2), np.uint32)
         scratch = np.empty((1 + 2 * longest(first, len(items))) * CHANNELS, np.float32)
-        _rate(items, first, self._tables, found, scratch, pools, values, rows)
+        _rate(items, first, self.tables, found, scratch, pools, values, rows)
 
 
 @cache
@@ -224,6 +224,47 @@ def _find_reach(items: Records, found: Ints, table: Ints, reach: Floats) -> None
             passed = passed * load(table[found[i, 0], gate]) * spread(1 / OPEN_GATE)
 
 
+@step
+def activate(
+    items: Records,
+    found: Ints,
+    start: int,
+    size: int,
+    table: Ints,
+    styles: Floats,
+    hidden: Floats,
+    reach: Floats,
+) -> tuple[Lanes, Lanes, Lanes]:
+    """Fill ``hidden`` with one text's activations and, in the target lexicon, fill ``reach``.
+
+    Return the sum of the activations, that of their squares, and each token's weight in the mean.
+    """
+    has_target = table.shape[1] == TARGET_ROWS
+    if has_target:
+        _find_reach(items[start : start + size], found[start:], table, reach)
+    # The backward pass adds each word's embedding to what the words after it send.
+    state = spread(0)
+    for back in range(size):
+        i = size - back - as_index(1)
+        word, style = table[found[start + i, 0]], found[start + i, 1]
+        store(hidden[i], state + load(word[style & 1]) + load(styles[style]))
+        state = _passed_on(state, word, WordRow.BACKWARD.value)
+    # The forward pass adds what the words before it send, and pools the result.
+    state = sums = squares = spread(0)
+    for i in range(size):
+        # The next text's rows are fetched meanwhile.
+        coming = found[min(start + size + i, as_index(len(found) - 1)), 0]
+        for row in range(table.shape[1]):
+            prefetch(table, (coming * table.shape[1] + row) * CHANNELS)
+        activation = at_least_zero(load(hidden[i]) + state)
+        if has_target:
+            activation = activation * load(reach[i])
+        store(hidden[i], activation)
+        state = _passed_on(state, table[found[start + i, 0]], WordRow.ONWARD.value)
+        sums, squares = sums + activation, squares + activation * activation
+    return sums, squares, spread(1 / TARGET_TOKENS if has_target else 1 / max(size, 1))
+
+
 @kernel
 def _rate(
     items: Records,
@@ -241,32 +282,10 @@ def _rate(
     skipped = -as_int(scratch.ctypes.data) % LINE // scratch.itemsize  # to start on a cache line
     n_rows = len(scratch) // CHANNELS - 1
     hidden = scratch[skipped : skipped + n_rows * CHANNELS].reshape(n_rows, CHANNELS)
-    reach, has_target = hidden[n_rows // 2 :], table.shape[1] == TARGET_ROWS
+    reach = hidden[n_rows // 2 :]
     for text in range(len(first) - 1):
         start, size = as_index(first[text]), as_index(first[text + 1] - first[text])
-        if has_target:
-            _find_reach(items[start : start + size], found[start:], table, reach)
-        # The backward pass adds each word's embedding to what the words after it send.
-        state = spread(0)
-        for back in range(size):
-            i = size - back - as_index(1)
-            word, style = table[found[start + i, 0]], found[start + i, 1]
-            store(hidden[i], state + load(word[style & 1]) + load(styles[style]))
-            state = _passed_on(state, word, WordRow.BACKWARD.value)
-        # The forward pass adds what the words before it send, and pools the result.
-        state = sums = squares = spread(0)
-        for i in range(size):
-            # The next text's rows are fetched meanwhile.
-            coming = found[min(start + size + i, as_index(len(found) - 1)), 0]
-            for row in range(table.shape[1]):
-                prefetch(table, (coming * table.shape[1] + row) * CHANNELS)
-            activation = at_least_zero(load(hidden[i]) + state)
-            if has_target:
-                activation = activation * load(reach[i])
-            store(hidden[i], activation)
-            state = _passed_on(state, table[found[start + i, 0]], WordRow.ONWARD.value)
-            sums, squares = sums + activation, squares + activation * activation
-        per_token = spread(1 / TARGET_TOKENS if has_target else 1 / max(size, 1))
+        sums, squares, per_token = activate(items, found, start, size, table, styles, hidden, reach)
         per_activation = spread(1) / (sums + spread(1))
         if len(pools):
             store(pools[text, 0], sums * per_token)

@@ -20,7 +20,7 @@ from sail.text.batch import Batch
 from sail.text.language import Language
 from sail.text.marked import Marks, marks_of, segments
 from sail.text.masking import Names
-from sail.text.preprocess import negate, preprocess
+from sail.text.preprocess import preprocess
 from sail.text.targets import Targets, mark_targets
 from sail.text.tokens import Tokens
 
@@ -104,11 +104,6 @@ class TokenScorer:
     ) -> Iterator[tuple[slice, ScoredTokens]]:
         for rows, chunk in batch.chunks():
             yield rows, self.score(chunk, marks_of(marks, rows))
-
-    def rescore(self, changed: ScoredTokens) -> ScoredTokens:
-        """Mark negation and score again, after some tokens have been taken out."""
-        negate(changed.tokens, self.extended_language)
-        return self._score(changed.chunk, changed.tokens, changed.segments)
 
     def _score(self, chunk: Batch, tokens: Tokens, cuts: Ints | None) -> ScoredTokens:
         parts = tokens if cuts is None else tokens._replace(first=cuts)

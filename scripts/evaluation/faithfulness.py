@@ -4,7 +4,6 @@ python -m scripts.evaluation.faithfulness [MODEL]
 """
 
 import sys
-import time
 from typing import Any
 
 import numpy as np
@@ -48,17 +47,13 @@ def main() -> None:
     model = sail.load(*sys.argv[1:])
     texts = corpora.semeval("test/Twitter2017*").texts
     texts = [texts[i] for i in np.random.default_rng(0).permutation(len(texts))[:TEXTS]]
-    model.explain("compile first")
-    start = time.process_time()
-    explained = list(model.explain_many(texts))
-    rate = len(texts) / (time.process_time() - start)
+    explained = model.explain_many(texts)
     explained = [each for each in explained if any(p.kind in WORDS for p in each.pieces)]
     print("| Label | Tweets | Top-ranked word | Random word | Best possible word |")
     print("|---|---|---|---|---|")
     for label in model.classes_:
         print(row(model, label, [each for each in explained if each.label == label]))
     print(row(model, "any", explained))
-    print(f"\n{rate:,.0f} explanations a second")
 
 
 if __name__ == "__main__":

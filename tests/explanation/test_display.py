@@ -2,6 +2,7 @@ import io
 import json
 import pickle
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 from rich.console import Console
 
 from sail.model.explanation.colours import colours
-from sail.model.explanation.explanation import SHOWN, Explanation
+from sail.model.explanation.explanation import SHOWN, SHOWN_CHARACTERS, SHOWN_PIECES, Explanation
 from sail.model.explanation.parts import Contrast, Piece, Reason
 from sail.strength.trace import Step, Trace
 
@@ -32,7 +33,7 @@ EXAMPLE = Explanation(
     + [Reason(f"feature {n}", None, "", (0.05, -0.05)) for n in range(10)],
     contrast=Contrast((0, 1), (2, 17), 1.0, -3.0),
     path=["highest valence > 0.31"],
-    strength=Trace(1, -3, [STEP], (1.0, -3.0), ()),
+    trace=partial(Trace, 1, -3, [STEP], (1.0, -3.0), ()),
 )
 
 
@@ -66,6 +67,20 @@ def test_the_rows_shown_add_up_to_all_the_features_and_the_baseline():
     rows = EXAMPLE.reason_rows()
     assert len(rows) == SHOWN + 2
     assert np.sum([pull for _, _, pull in rows], axis=0) == pytest.approx([1.1, -1.1])
+
+
+def test_a_long_text_is_shown_briefly_and_its_rows_still_add_up():
+    pieces = [Piece("word", 5 * i, 5 * i + 4, "word", "N", False, (), (i, -i)) for i in range(9000)]
+    long = replace(EXAMPLE, text="word " * 9000, pieces=pieces)
+    pulls = [pull[0] for _, _, pull in long.piece_rows()]
+    assert pulls[:SHOWN_PIECES] == list(range(9000 - SHOWN_PIECES, 9000))
+    assert sum(pulls) == pytest.approx(sum(range(9000)) + 0.1)
+    assert len(str(long)) < 3 * SHOWN_CHARACTERS
+    assert len(long.to_dict()["pieces"]) == 9000
+
+
+def test_a_feature_that_played_no_part_is_not_shown():
+    assert "idle" not in str(replace(EXAMPLE, reasons=[Reason("idle", 1.0, "", (0.0, 0.0))]))
 
 
 def test_json_has_character_offsets_and_pulls_by_class():

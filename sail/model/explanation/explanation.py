@@ -7,13 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 from sail.model.explanation.colours import colours
 from sail.model.explanation.parts import Contribution, ExplanationFields, Piece, Reason
+from sail.strength.trace import Trace
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
 MIN_CONTRIBUTION = 0.1  # a smaller contribution gets no colour
 FULL_COLOUR = 1.0  # a contribution of this size gets the full colour
-SHOWN = 8  # the number of features that are listed; ``to_dict`` has them all
+# Only so much is shown, though ``to_dict`` has everything.
+SHOWN = 8  # features
+SHOWN_PIECES = 100
+SHOWN_CHARACTERS = 5000
 
 _TableRow = tuple[str, str, Contribution]
 
@@ -27,19 +31,18 @@ class Explanation(ExplanationFields):
         The text and the model's answer.
     sarcasm : float or None
         The probability of sarcasm, if the model detects it.
-    pieces : list of Piece
+    pieces : sequence of Piece
         Each word, expression, hashtag and emoji, in the order of the text. Its ``pull`` is its
-        contribution to the log-odds of each class: the text's, less those without the piece.
-    reasons : list of Reason
+        contribution to the log-odds of each class.
+    reasons : sequence of Reason
         Each feature with its value and its contribution, the strongest first.
     baseline : tuple of float
-        Together with the contributions of the features, it adds up to the log-odds.
+        What no piece accounts for. With the contributions of the pieces, or with those of the
+        features, it adds up to the log-odds.
     contrast : Contrast or None
         The spans on either side of a turn from positive to negative, or the other way.
     path : list of str
         The tests on the way through the tree.
-    strength
-        The words and rules behind SentiStrength's two scores.
 
     Examples
     --------
@@ -51,22 +54,33 @@ class Explanation(ExplanationFields):
 
     __slots__ = ()
 
+    @property
+    def strength(self) -> Trace:
+        """The words and rules behind SentiStrength's two scores."""
+        return self.trace()
+
     def ranked(self) -> list[Piece]:
         """Return the pieces, starting with the one that contributes most to the label."""
         label = self.classes.index(self.label)
         return sorted(self.pieces, key=lambda piece: -piece.pull[label])
 
     def stretches(self) -> Iterator[tuple[str, Piece | None, str, float]]:
-        """Yield the text in stretches, each with its piece, a colour and a depth from 0 to 1."""
+        """Yield the text in stretches, each with its piece, a colour and a depth from 0 to 1.
+
+        A very long text is cut short.
+        """
         palette, done = colours(self.classes), 0
         for piece in self.pieces:
+            if piece.end > SHOWN_CHARACTERS:
+                break
             yield self.text[done : piece.start], None, "", 0
             largest = max(piece.pull)
             depth = min(largest / FULL_COLOUR, 1) if largest >= MIN_CONTRIBUTION else 0
             colour = palette[piece.pull.index(largest)]
             yield self.text[max(done, piece.start) : piece.end], piece, colour, depth
             done = max(done, piece.end)
-        yield self.text[done:], None, "", 0
+        ellipsis = " …" if len(self.text) > SHOWN_CHARACTERS else ""
+        yield self.text[done:SHOWN_CHARACTERS] + ellipsis, None, "", 0
 
     def probability_line(self) -> str:
         """Return the probabilities as one line of text."""
@@ -76,16 +90,23 @@ class Explanation(ExplanationFields):
         return ", ".join(f"{name} {probability:.2f}" for name, probability in named)
 
     def piece_rows(self) -> list[_TableRow]:
-        """Return a table row for each piece: its text, a remark and its contribution."""
-        return [(piece.text, _remark(piece), piece.pull) for piece in self.pieces]
+        """Return table rows for the pieces and the baseline. A long text lists its strongest."""
+        pieces = sorted(self.pieces, key=lambda piece: -max(map(abs, piece.pull)))
+        listed = sorted(pieces[:SHOWN_PIECES], key=lambda piece: piece.start)
+        rows = [(_clipped(piece.text), _remark(piece), piece.pull) for piece in listed]
+        return rows + self._closing_rows("pieces", pieces[SHOWN_PIECES:])
 
     def reason_rows(self) -> list[_TableRow]:
-        """Return table rows for the strongest features, the rest as one, and the baseline."""
-        rows = [(_sentence(each), _value(each), each.pull) for each in self.reasons[:SHOWN]]
-        if rest := [reason.pull for reason in self.reasons[SHOWN:]]:
-            total = tuple(map(math.fsum, zip(*rest, strict=True)))
-            rows.append((f"the other features ({len(rest)})", "", total))
-        return [*rows, ("baseline", "", self.baseline)]
+        """Return table rows for the strongest features that played a part, and the baseline."""
+        reasons = [reason for reason in self.reasons if any(reason.pull)]
+        rows = [(_clipped(_sentence(each)), _value(each), each.pull) for each in reasons[:SHOWN]]
+        return rows + self._closing_rows("features", reasons[SHOWN:])
+
+    def _closing_rows(self, name: str, rest: list[Piece] | list[Reason]) -> list[_TableRow]:
+        """Return the rows with which a table adds up to the log-odds."""
+        total = tuple(map(math.fsum, zip(*(each.pull for each in rest), strict=True)))
+        others = [(f"the other {name} ({len(rest):,})", "", total)] if rest else []
+        return [*others, ("baseline", "", self.baseline)]
 
     def remarks(self) -> list[tuple[str, str]]:
         """Return the contrast, the path in the tree and the SentiStrength trace, with titles."""
@@ -93,24 +114,33 @@ class Explanation(ExplanationFields):
         if contrast := self.contrast:
             before = f"“{self.text[slice(*contrast.before)]}” ({contrast.valence_before:+.2f})"
             after = f"“{self.text[slice(*contrast.after)]}” ({contrast.valence_after:+.2f})"
-            remarks.append(("Contrast", f"{before} against {after}"))
+            remarks.append(("Contrast", f"{_clipped(before)} against {_clipped(after)}"))
         remarks.append(("Tree", " → ".join(self.path) or "a single leaf"))
-        if self.strength is not None:
-            remarks.append(("SentiStrength", str(self.strength)))
-        return remarks
+        return [*remarks, ("SentiStrength", _clipped(str(self.strength)))]
 
     def to_dict(self) -> dict[str, Any]:
         """Return everything for ``json.dumps``. Numbers that go with classes are keyed by class."""
+        names = list(map(str, self.classes))
 
         def by_class(values: Contribution) -> dict[str, float]:
-            return dict(zip(map(str, self.classes), map(float, values), strict=True))
+            return dict(zip(names, values, strict=True))
 
-        whole = asdict(self)
-        for part in (*whole["pieces"], *whole["reasons"]):
-            part["pull"] = by_class(part["pull"])
-        return whole | {
+        def record(part: Piece | Reason) -> dict[str, Any]:
+            fields = {name: getattr(part, name) for name in part.__slots__}
+            return fields | {"pull": by_class(part.pull)}
+
+        return {
+            "text": self.text,
+            "label": self.label,
+            "classes": self.classes,
             "probabilities": by_class(self.probabilities),
+            "sarcasm": self.sarcasm,
             "baseline": by_class(self.baseline),
+            "pieces": list(map(record, self.pieces)),
+            "reasons": list(map(record, self.reasons)),
+            "contrast": self.contrast and asdict(self.contrast),
+            "path": list(self.path),
+            "strength": self.strength.to_dict(),
         }
 
     def __rich__(self) -> "RenderableType":
@@ -154,6 +184,12 @@ class Explanation(ExplanationFields):
         from sail.model.explanation.markup import templates
 
         return templates("model.explanation").get_template("explanation/cell.html").render(it=self)
+
+
+def _clipped(text: str) -> str:
+    """Leave out the middle of a very long text."""
+    half = SHOWN_CHARACTERS // 2
+    return text if len(text) <= SHOWN_CHARACTERS else f"{text[:half]} … {text[-half:]}"
 
 
 def _styles(contribution: Contribution, palette: list[str]) -> list[str]:

@@ -5,10 +5,45 @@ per class, in the order of ``Explanation.classes``, and sums to zero. Pieces and
 theirs in the field ``pull``. Offsets count characters of the text.
 """
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from sail.strength.trace import Trace
 
 Contribution = tuple[float, ...]
+Columns = tuple[list[Any], ...]  # one for each field of a part
+Part = TypeVar("Part")
+
+
+class Parts(Sequence[Part]):
+    """A read-only list of some rows of a table, which makes an object of each as it is read.
+
+    Keeping the objects instead would double an explanation's time, in the garbage collector.
+    """
+
+    __slots__ = ("_columns", "_make", "_rows")
+
+    def __init__(self, make: Callable[..., Part], columns: Columns, rows: range) -> None:
+        self._make, self._columns, self._rows = make, columns, rows
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[Part]:
+        start, stop = self._rows.start, self._rows.stop
+        return map(self._make, *[column[start:stop] for column in self._columns])
+
+    def __getitem__(self, at: Any) -> Any:
+        if isinstance(at, slice):
+            return list(self)[at]
+        return self._make(*[column[self._rows[at]] for column in self._columns])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return repr(list(self))
 
 
 @dataclass(slots=True)
@@ -18,7 +53,7 @@ class Piece:
     text: str
     start: int
     end: int
-    kind: str  # "word", "phrase", "hashtag", "emoji", "emoticon", "punctuation", ...
+    kind: str  # "word", "phrase", "hashtag", "emoji", "emoticon", "punctuation", "target", ...
     tag: str  # the ARK tag of its first token
     negated: bool
     words: tuple[str, ...]  # what a hashtag was split into; empty otherwise
@@ -53,8 +88,8 @@ class ExplanationFields:
     probabilities: tuple[float, ...]
     sarcasm: float | None
     baseline: Contribution
-    pieces: list[Piece]  # in the order of the text
-    reasons: list[Reason]  # strongest first
+    pieces: Sequence[Piece]  # in the order of the text
+    reasons: Sequence[Reason]  # strongest first
     contrast: Contrast | None
     path: list[str]  # the tests on the way to the leaf: "highest valence > 0.31"
-    strength: Any  # the SentiStrength trace
+    trace: Callable[[], Trace] = field(compare=False)  # called only if ``strength`` is read
