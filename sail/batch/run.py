@@ -81,8 +81,9 @@ def run(
     logs = [log]
     if texts:
         with writing(path, format, steady=True, exact=job.exact) as write:
-            Stream(job, 1, [*watchers, write]).write(log, job.scored(job.given(list(texts))))
-        log.kept = len(texts)
+            for posts in job.given(list(texts)):
+                Stream(job, 1, [*watchers, write]).write(log, job.scored(posts))
+                log.kept += len(posts.texts)
         log.sum_up()
     elif folder:
         logs += stream.to_folder(sources, folder, format, force, redo=bool(watchers))

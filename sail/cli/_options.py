@@ -11,6 +11,7 @@ class Task(StrEnum):
     polarity = auto()
     phrase = auto()
     sarcasm = auto()
+    target = auto()
 
 
 class Format(StrEnum):
@@ -60,6 +61,14 @@ LabelColumnOption = Annotated[
     str | None,
     Option("--label-column", metavar="COLUMN", help="The column of labels: a name, or a number."),
 ]
+TargetColumnOption = Annotated[
+    str | None,
+    Option(
+        "--target-column",
+        metavar="COLUMN",
+        help="The column that names each row's target, to judge the sentiment towards it.",
+    ),
+]
 GroupColumnOption = Annotated[
     str | None,
     Option("--group-column", metavar="COLUMN", help="Rows that agree on it stay in one fold."),
@@ -80,7 +89,7 @@ ExactOption = Annotated[
 ]
 TaskOption = Annotated[
     Task,
-    Option("--task", help="The polarity of a text or of a phrase in it, or sarcasm."),
+    Option("--task", help="The polarity of a text, of a phrase or towards a target, or sarcasm."),
 ]
 LabelMapOption = Annotated[
     str | None,

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -14,6 +14,7 @@ from sail.cli._options import (
     LabelColumnOption,
     LabelMapOption,
     StripCuesOption,
+    TargetColumnOption,
     Task,
     TaskOption,
     TextColumnOption,
@@ -46,6 +47,7 @@ def ablate(
     jobs: TrainingJobsOption = 1,
     text_column: TextColumnOption = None,
     label_column: LabelColumnOption = None,
+    target_column: TargetColumnOption = None,
     group_column: GroupColumnOption = None,
     label_map: LabelMapOption = None,
     strip_cues: StripCuesOption = False,
@@ -54,15 +56,23 @@ def ablate(
 ) -> None:
     """Train without one feature family or lexicon at a time, and show what each is worth."""
     from sail.evaluation import ablation
-    from sail.io.labelled import read_labelled
+    from sail.io.labelled import read_labelled, task_for
     from sail.model.explanation.terminal import show
     from sail.reports.tables import ablation_tables
 
-    def read(paths: list[Path]) -> ablation.Examples:
+    def read(paths: list[Path]) -> tuple[Any, ...]:
         data = read_labelled(
-            paths, task, text_column, label_column, group_column, encoding, label_map, strip_cues
+            paths,
+            task,
+            text_column,
+            label_column,
+            group_column,
+            encoding,
+            label_map,
+            strip_cues,
+            target_column=target_column,
         )
-        return ablation.Examples(data.texts, data.labels, data.groups, data.spans)
+        return data.texts, data.labels, data.groups, data.spans, data.targets
 
     training, test_sets = read(files), {str(path): read([path]) for path in tests or ()}
     with progress("Models trained") as advance:
@@ -75,7 +85,7 @@ def ablate(
             recipe=str(recipe),
             resources=resources,
             lexica=lexica or (),
-            task=str(task),
+            task=task_for(task.value, target_column),
             n_jobs=jobs,
         )
     if as_json:

@@ -27,6 +27,20 @@ def classify(
     any_language: Annotated[
         bool, Option("--any-language", help="Also label the posts that are not English.")
     ] = False,
+    target_column: shared.TargetColumnOption = None,
+    about: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME[=ALIAS,...]",
+            help="Add the sentiment towards this target, where a post names it. May be repeated.",
+        ),
+    ] = None,
+    scale: Annotated[
+        int | None, Option(metavar="5", help="Add a rating on five points, from -2 to 2.")
+    ] = None,
+    sentences: Annotated[
+        bool, Option("--sentences", help="Give each sentence a row, with its offsets.")
+    ] = False,
     task: shared.TaskOption = Task.polarity,
     words: shared.WordsOption = None,
     priors: shared.PriorsOption = None,
@@ -71,6 +85,8 @@ def classify(
     from sail.workflows.classify import classify_files
 
     check_not_replaced([output, shares, report], [model, words])
+    if task == Task.polarity and (about or target_column is not None):
+        task = Task.target
     loaded = load_model(model, task, words, priors)
     with stream_progress(files, text, output, scheduler) as advance:
         classify_files(
@@ -87,6 +103,10 @@ def classify(
             drop_retweets=drop_retweets,
             language=language,
             any_language=any_language,
+            target_column=target_column,
+            about=about or (),
+            scale=scale,
+            sentences=sentences,
             top_words=top_words,
             shares=shares,
             report=report,

@@ -21,6 +21,7 @@ from sail.cli._options import (
     ModelOption,
     PriorsOption,
     StripCuesOption,
+    TargetColumnOption,
     Task,
     TaskOption,
     TextColumnOption,
@@ -90,6 +91,7 @@ def evaluate(
     jobs: TrainingJobsOption = 1,
     text_column: TextColumnOption = None,
     label_column: LabelColumnOption = None,
+    target_column: TargetColumnOption = None,
     group_column: GroupColumnOption = None,
     label_map: LabelMapOption = None,
     strip_cues: StripCuesOption = False,
@@ -98,6 +100,7 @@ def evaluate(
     force: ForceOption = False,
 ) -> None:
     """Score a model on labelled files, with 95% intervals."""
+    from sail.io.labelled import task_for
     from sail.model.explanation.terminal import show
     from sail.reports.tables import evaluation_tables
     from sail.workflows.evaluate import evaluate_files
@@ -108,6 +111,8 @@ def evaluate(
         raise SailError("--recipe, --resources and --lexicon are for training: add --folds.")
     check_not_replaced([report, submission], [model, against, words])
 
+    if target_column is not None:
+        task = Task(task_for(task, target_column))
     scored: Any
     if folds:
         from sail.estimators import SailClassifier
@@ -123,13 +128,15 @@ def evaluate(
         title = model.name if model else "The bundled model"
     others = {}
     if against:
-        others[str(against)] = load_model(None if against == BUNDLED else against, scored.task)
+        its_task = task if task == Task.target else scored.task
+        others[str(against)] = load_model(None if against == BUNDLED else against, its_task)
 
     with progress("Cross-validating") if folds else nullcontext():
         results = evaluate_files(
             files,
             scored,
             task=str(task),
+            target_column=target_column,
             slices=slices or (),
             against=others,
             predictions=predictions,

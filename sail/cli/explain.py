@@ -1,6 +1,7 @@
 """``sail explain``."""
 
 import json
+import logging
 import re
 import sys
 from typing import Annotated
@@ -15,9 +16,17 @@ from sail.cli._options import JsonOption, ModelOption, PriorsOption, WordsOption
 def explain(
     text: Annotated[str, Argument(metavar="TEXT", help="A text, in quotes; - is standard input.")],
     model: ModelOption = None,
+    target: Annotated[
+        str | None,
+        Option("--target", metavar="NAME[=ALIAS,...]", help="Explain the sentiment towards it."),
+    ] = None,
     phrase: Annotated[
         str | None,
-        Option("--phrase", metavar="WORDS", help="Explain the polarity of this part of the text."),
+        Option(
+            "--phrase",
+            metavar="WORDS",
+            help="Explain the tone of these words themselves; see --target.",
+        ),
     ] = None,
     words: WordsOption = None,
     priors: PriorsOption = None,
@@ -25,12 +34,25 @@ def explain(
 ) -> None:
     """Show why a text gets its label."""
     from sail.model.explanation.terminal import show
+    from sail.text.targets import named
+    from sail.workflows.about import parsed_target
 
     if text == "-":
         text = sys.stdin.read().removesuffix("\n")
-    span = None if phrase is None else _find(phrase, text)
-    loaded = load_model(model, "phrase" if span else "polarity", words, priors)
-    explanation = loaded.explain(text, span)
+    if phrase is not None and target is not None:
+        raise SailError("Give --phrase or --target, not both.")
+    note = logging.getLogger("sail").info
+    if target is not None:
+        wanted = parsed_target(target)
+        explanation = load_model(model, "target", words, priors).explain(text, target=wanted)
+        if not named([text], wanted)[0]:
+            note(f"The text never names {wanted.name!r}, so the answer is the whole text's.")
+    elif phrase is not None:
+        span = _find(phrase, text)
+        explanation = load_model(model, "phrase", words, priors).explain(text, span)
+        note("--phrase judges the words themselves. For what is said about them, use --target.")
+    else:
+        explanation = load_model(model, "polarity", words, priors).explain(text)
     if as_json:
         print(json.dumps(explanation.to_dict(), indent=2))
     else:

@@ -16,6 +16,7 @@ from sail.cli._options import (
     LabelColumnOption,
     LabelMapOption,
     StripCuesOption,
+    TargetColumnOption,
     Task,
     TaskOption,
     TextColumnOption,
@@ -62,6 +63,7 @@ def train(
     jobs: TrainingJobsOption = 1,
     text_column: TextColumnOption = None,
     label_column: LabelColumnOption = None,
+    target_column: TargetColumnOption = None,
     group_column: GroupColumnOption = None,
     label_map: LabelMapOption = None,
     strip_cues: StripCuesOption = False,
@@ -72,7 +74,7 @@ def train(
     """Train a model on labelled texts."""
     from sail.estimators import SailClassifier
     from sail.evaluation.estimate import estimate
-    from sail.io.labelled import read_labelled
+    from sail.io.labelled import read_labelled, task_for
     from sail.io.ownership import check_output
     from sail.lexicon.readers import read_words
 
@@ -87,11 +89,12 @@ def train(
         label_map,
         strip_cues,
         header,
+        target_column,
     )
     classifier = SailClassifier(
         recipe.value,
         resources=resources,
-        task=task.value,
+        task=task_for(task.value, target_column),
         lexica=lexicon or (),
         words=read_words(words) if words else None,
         without=without or (),
@@ -99,12 +102,15 @@ def train(
         n_jobs=jobs,
     )
     with progress(f"Training on {len(data.texts):,} texts"):
-        model = classifier.fit(data.texts, data.labels, data.groups, data.spans).model_
+        classifier.fit(data.texts, data.labels, data.groups, data.spans, targets=data.targets)
+    model = classifier.model_
     model.save(output)
     logging.getLogger("sail").info("Saved %s: %d features.", output, len(model.features))
     if check or (check is None and recipe != RecipeName.paper):
         with progress("Cross-validating"):
-            verdict = estimate(classifier, data.texts, data.labels, data.groups, data.spans)
+            verdict = estimate(
+                classifier, data.texts, data.labels, data.groups, data.spans, data.targets
+            )
         model.card["cross-validation"] = verdict
         model.save(output)
         print(f"Cross-validated: {verdict}")

@@ -1,28 +1,19 @@
 """What each feature family and lexicon is worth: the change in the scores without it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from sail._core.arrays import Ints
 from sail.evaluation.crossvalidation import splits
-from sail.evaluation.outputs import check_labels, select
+from sail.evaluation.examples import Examples
+from sail.evaluation.outputs import check_labels
 from sail.evaluation.scores import Difference, Scores, compare, score
 from sail.training.train import ablations
 
 ALL = "all"
-
-
-class Examples(NamedTuple):
-    """Labelled texts. A plain tuple in the same order does as well."""
-
-    texts: Sequence[str]
-    labels: ArrayLike
-    groups: ArrayLike | None = None
-    spans: Ints | None = None
 
 
 class Ablation(NamedTuple):
@@ -54,7 +45,7 @@ def ablate(
     Parameters
     ----------
     training : tuple
-        Texts and labels, and optionally groups and spans.
+        Texts and labels, and optionally groups, spans and targets.
     tests : dict, optional
         Such tuples by name, to score on. Without any, ``training`` is cross-validated.
     n_folds : int
@@ -70,28 +61,29 @@ def ablate(
     dict of Ablation
         For each test set, the ``scores`` with every part and the changes ``without`` each.
     """
-    training = Examples(*training)
-    test_sets = {name: Examples(*test) for name, test in (tests or {}).items()}
-    rounds: list[tuple[dict[str, Any], dict[str, Ints]]]  # what to learn from, and rows to predict
+    examples = Examples.of(*training)
+    test_sets = {name: Examples.of(*test) for name, test in (tests or {}).items()}
+    rounds: list[tuple[Examples, dict[str, Ints]]]  # what to learn from, and rows to predict
     if test_sets:
         for test in test_sets.values():
-            check_labels(test.labels, np.unique(np.asarray(training.labels).astype(str)).tolist())
-        rows = {name: np.arange(len(test.texts)) for name, test in test_sets.items()}
-        rounds = [(training._asdict(), rows)]
+            check_labels(test.labels, np.unique(examples.labels.astype(str)).tolist())
+        rounds = [
+            (examples, {name: np.arange(len(test.texts)) for name, test in test_sets.items()})
+        ]
     else:
         name = f"{n_folds} folds"
-        test_sets = {name: training}
-        folded = splits(training.texts, training.labels, n_folds, training.groups, training.spans)
-        rounds = [(examples, {name: held_out}) for examples, held_out in folded]
+        test_sets = {name: examples}
+        rounds = [(lessons, {name: held_out}) for lessons, held_out in splits(examples, n_folds)]
 
+    task = settings.get("task", "polarity")
     predicted: dict[str, dict[str, Any]] = defaultdict(dict)
-    for examples, rows in rounds:
-        for part, model in ablations(**examples, **settings):
+    for lessons, rows in rounds:
+        parameters = {"groups": lessons.groups, **lessons.marks(task), **settings}
+        for part, model in ablations(lessons.texts, lessons.labels, **parameters):
             for name, test in test_sets.items():
+                asked = test.take(rows[name])
                 labels = predicted[name].setdefault(part, np.empty(len(test.texts), object))
-                labels[rows[name]] = model.predict(
-                    *select(list(test.texts), test.spans, rows[name])
-                )
+                labels[rows[name]] = model.predict(asked.texts, **asked.marks(task))
             trained()
     return {name: _ablation(test, predicted[name]) for name, test in test_sets.items()}
 

@@ -11,12 +11,15 @@ from sail._core.arrays import Bools, Ints
 from sail._core.errors import SailError
 from sail.analysis.shares import Shares, class_shares
 from sail.evaluation.calibration import Calibration, calibration
+from sail.evaluation.examples import Examples, column
 from sail.evaluation.outputs import FoldModel, ModelOutputs
-from sail.evaluation.scores import Difference, Scores, compare, score
+from sail.evaluation.scores import Difference, Scores, compare, figure, score
+from sail.evaluation.subtasks import Subtask, subtasks
 from sail.io.cells import ANSWERS, spelling
 from sail.model import Model
-from sail.text.batch import Texts, as_batch
+from sail.text.batch import Texts
 from sail.text.marked import Spans
+from sail.text.targets import TargetNames
 
 if TYPE_CHECKING:
     from sail.estimators import SailClassifier
@@ -48,6 +51,8 @@ class Evaluation:
     ----------
     scores : Scores
         The measures with their intervals, the confusion matrix and the figures for each class.
+    subtasks : dict of Subtask
+        With targets, the measures of SemEval-2017's subtasks B and D, or C and E.
     calibration : Calibration
         The expected calibration error, the Brier score and the log loss.
     shares : Shares or None
@@ -59,8 +64,8 @@ class Evaluation:
     """
 
     outputs: ModelOutputs
-    labels: NDArray[np.str_]
     scores: Scores
+    subtasks: dict[str, Subtask]
     calibration: Calibration
     shares: Shares | None
     members: dict[str, Bools]  # the rows of each slice
@@ -68,7 +73,16 @@ class Evaluation:
     comparisons: list[Comparison]
 
     def __repr__(self) -> str:
-        return "\n".join([repr(self.scores), *self.warnings])
+        by_target = [
+            f"Subtask {name}: {figure(of.measure, of.score, of.interval)}, on {of.n:,} {of.unit}"
+            for name, of in self.subtasks.items()
+        ]
+        return "\n".join([repr(self.scores), *by_target, *self.warnings])
+
+    @property
+    def labels(self) -> NDArray[np.str_]:
+        """The true label of each text."""
+        return self.outputs.examples.labels
 
     @property
     def warnings(self) -> list[str]:
@@ -81,6 +95,9 @@ class Evaluation:
                     f"{seen:,} of {self.scores.n:,} texts were in the training data of {name}, "
                     "which flatters its scores."
                 )
+        has_targets = self.outputs.examples.targets is not None
+        if has_targets and self.outputs.models[0].model.task != "target":
+            warnings.append("The model is not one for targets, so it judges each whole text.")
         if absent := [name for name in classes if name not in self.labels]:
             advice = " `force_choice` rules it out." if len(classes) - len(absent) > 1 else ""
             warnings.append(
@@ -108,6 +125,7 @@ class Evaluation:
     def to_dict(self) -> dict[str, Any]:
         """Return what ``sail evaluate --json`` prints."""
         return self.scores.to_dict() | {
+            "subtasks": {name: each._asdict() for name, each in self.subtasks.items()},
             "seen": int(self.outputs.seen.sum()),
             "calibration": asdict(self.calibration),
             "shares": self.class_shares(),
@@ -122,6 +140,7 @@ def evaluate(
     labels: ArrayLike,
     *,
     spans: Spans = None,
+    targets: TargetNames | None = None,
     groups: ArrayLike | None = None,
     slices: Mapping[str, ArrayLike] | None = None,
     against: Mapping[str, Model | ArrayLike] | None = None,
@@ -138,8 +157,11 @@ def evaluate(
         A trained model or, with ``folds``, a classifier to train for each fold.
     texts : list or column of str, of length n_texts
     labels : array-like of shape (n_texts,)
+        Against numbers from -2 to 2, a model of polarities is scored by its ``sail_rating``.
     spans : array-like of shape (n_texts, 2), optional
         For a phrase model, the first character and the end of each text's phrase.
+    targets : str, Target or array-like of shape (n_texts,), optional
+        What the labels are the sentiment towards: one name, or one for each text.
     groups : array-like of shape (n_texts,), optional
         The rows of a group are resampled together, and stay in one fold.
     slices : dict, optional
@@ -166,21 +188,17 @@ def evaluate(
     >>> sail.evaluate(sail.load(), texts, ["positive", "negative"]).scores.measures["accuracy"]
     1.0
     """
-    strings = as_batch(texts).strings()
-    offsets = None if spans is None else np.asarray(spans)
-    truth = _column(labels, "labels", len(strings)).astype(str)
-    group = None if groups is None else _column(groups, "groups", len(strings))
-    columns = {name: _column(cells, name, len(strings)) for name, cells in (slices or {}).items()}
-    own_slices = _column_slices(columns)
-    if sarcasm:
-        truth = np.array([ANSWERS.get(spelling(label), label) for label in truth.tolist()])
+    examples = Examples.of(texts, labels, groups, spans, targets)
+    examples = examples._replace(labels=_class_names(examples.labels, sarcasm))
+    every_row = np.arange(len(examples.texts))
+    own_slices = _column_slices(
+        {name: column(cells, name, len(every_row)) for name, cells in (slices or {}).items()}
+    )
 
     def outputs_of(models: Sequence[FoldModel]) -> ModelOutputs:
-        by_sarcasm_output = sarcasm and models[0].model.task != "sarcasm"
-        outputs = ModelOutputs.of(models, strings, offsets, by_sarcasm_output).named_for(truth)
-        return outputs.limited_to(truth) if force_choice else outputs
+        outputs = ModelOutputs.of(models, examples, sarcasm)
+        return outputs.forced() if force_choice else outputs
 
-    every_row = np.arange(len(strings))
     if folds is None:
         ours = outputs_of([FoldModel(_trained(model), every_row)])
     else:
@@ -189,14 +207,12 @@ def evaluate(
 
         if not isinstance(model, SailClassifier) or folds < 2:
             raise SailError("`folds` must be 2 or more, and needs a SailClassifier to train.")
-        ours = outputs_of(
-            list(cross_validate(model, strings, truth, folds, group, offsets, n_jobs))
-        )
+        ours = outputs_of(list(cross_validate(model, examples, folds, n_jobs)))
     others = {
         name: outputs_of([FoldModel(other, every_row)]) if isinstance(other, Model) else other
         for name, other in (against or {}).items()
     }
-    return _evaluation(ours, truth, group, own_slices, others)
+    return _evaluation(ours, own_slices, others)
 
 
 def _trained(model: object) -> Model:
@@ -206,23 +222,20 @@ def _trained(model: object) -> Model:
     return trained
 
 
-def _column(values: ArrayLike, name: str, n_texts: int) -> NDArray[Any]:
-    column = np.asarray(values)
-    if column.shape != (n_texts,):
-        raise SailError(f"There are {n_texts:,} texts, but {name} has the shape {column.shape}.")
-    return column
+def _class_names(labels: NDArray[Any], sarcasm: bool) -> NDArray[np.str_]:
+    names = labels.astype(str)
+    if sarcasm:
+        return np.array([ANSWERS.get(spelling(label), label) for label in names.tolist()])
+    return names
 
 
 def _evaluation(
     outputs: ModelOutputs,
-    labels: NDArray[np.str_],
-    groups: NDArray[Any] | None,
     slices: dict[str, Bools],
     others: Mapping[str, ModelOutputs | ArrayLike],
 ) -> Evaluation:
-    predicted = outputs.predicted
+    labels, groups, predicted = outputs.examples.labels, outputs.examples.groups, outputs.predicted
     scores = score(labels, predicted, groups)
-    class_numbers = (labels[:, None] == np.array(outputs.classes)).argmax(1)
     unseen = {"unseen": ~outputs.seen} if outputs.seen.any() else {}
     members = {
         name: rows for name, rows in (outputs.slices | unseen | slices).items() if rows.any()
@@ -240,9 +253,9 @@ def _evaluation(
 
     return Evaluation(
         outputs,
-        labels,
         scores,
-        calibration(class_numbers, outputs.probabilities),
+        subtasks(outputs),
+        calibration(outputs.true_classes, outputs.probabilities),
         None if outputs.priors is None else class_shares(outputs.probabilities, outputs.priors),
         members,
         {name: within(rows) for name, rows in members.items()},

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from sail._core.atomic import replacing
 from sail._core.errors import SailError
+from sail.evaluation.measures import scale_of
 from sail.io.arrow import as_text
 from sail.io.cells import ANSWERS, POLARITIES, is_value, spelling
 from sail.io.columns import POLARITY, ColumnRole, choose, listed, matching
@@ -47,9 +48,12 @@ def read_predictions(
 ) -> list[str]:
     """Read the prediction for each of ``ids``: by id if the file has them all, else in order."""
     table = read_table(Source(path))
-    known = {spelling(name): name for name in classes} | (
-        ANSWERS if task == "sarcasm" else POLARITIES
-    )
+    known = {spelling(name): name for name in classes}
+    is_scale = scale_of(classes) is not None
+    if not is_scale:
+        known |= ANSWERS if task == "sarcasm" else POLARITIES
+    elif not column and "sail_rating" in table.column_names:
+        column = "sail_rating"
     if table.num_columns == 1 and not is_value(first := str(table[0][0])):
         table = table.slice(spelling(first) not in known)  # a header of any name
     columns = {name: as_text(table[name]).fill_null("").to_pylist() for name in table.column_names}

@@ -13,7 +13,21 @@ from numpy.typing import ArrayLike
 
 from sail._core.arrays import Floats, Ints
 from sail._core.errors import SailError
-from sail.evaluation.measures import ACTUAL, HITS, PREDICTED, f1, measures, precision, recall
+from sail.evaluation.measures import (
+    ABSOLUTE_ERROR,
+    ACTUAL,
+    ERRORS,
+    HITS,
+    N_TALLIES,
+    PREDICTED,
+    SQUARED_ERROR,
+    f1,
+    in_order,
+    measures,
+    precision,
+    recall,
+    scale_of,
+)
 
 RESAMPLES = 2000
 ROUNDS = 20  # resamples are drawn in rounds, to bound the memory when groups are many
@@ -21,7 +35,7 @@ ROUNDS = 20  # resamples are drawn in rounds, to bound the memory when groups ar
 
 @dataclass(frozen=True, repr=False)
 class Scores:
-    """The measures of one system on one set of texts, as fractions."""
+    """The measures of one system on one set of texts. All but the errors are fractions."""
 
     classes: list[str]
     confusion: Ints  # true class by predicted class
@@ -31,8 +45,7 @@ class Scores:
 
     def __repr__(self) -> str:
         figures = (
-            "{} {:.1%} ({:.1%} to {:.1%})".format(name, value, *self.intervals[name])
-            for name, value in self.measures.items()
+            figure(name, value, self.intervals[name]) for name, value in self.measures.items()
         )
         return f"{', '.join(figures)}, on {self.n:,} texts"
 
@@ -57,8 +70,15 @@ class Scores:
         }
 
 
+def figure(measure: str, value: float, interval: tuple[float, float] | None) -> str:
+    """Write out a measure, as in "accuracy 71.0% (68.2% to 73.9%)"."""
+    shown = ("{:.3f}" if measure in ERRORS else "{:.1%}").format
+    ends = f" ({shown(interval[0])} to {shown(interval[1])})" if interval else ""
+    return f"{measure} {shown(value)}{ends}"
+
+
 class Difference(NamedTuple):
-    """One system's lead over another, its 95% interval, and the two-sided p-value."""
+    """One system's score less another's, its 95% interval, and the two-sided p-value."""
 
     difference: float
     low: float
@@ -87,7 +107,7 @@ def score(labels: ArrayLike, predicted: ArrayLike, groups: ArrayLike | None = No
     0.75
     """
     classes, codes = _encode(labels, predicted)
-    kinds, counts = _kinds(codes, len(classes), groups)
+    kinds, counts = _kinds(codes, classes, groups)
     tallies = np.tensordot(counts, kinds, 1)[0]
     found = _defined(measures(tallies, classes))
     resampled = measures(_bootstrap(kinds, counts)[:, 0], classes)
@@ -112,7 +132,8 @@ def compare(
     """Measure how far ``first`` is ahead of ``second`` in each measure, on the same texts.
 
     The interval is a paired bootstrap's. The p-value is from approximate randomisation: how often
-    a gap as large arises when the two systems' answers are swapped at random.
+    a gap as large arises when the two systems' answers are swapped at random. A mean absolute error
+    is better when lower, so there a lead is negative.
 
     Parameters
     ----------
@@ -132,7 +153,7 @@ def compare(
     0.5
     """
     classes, codes = _encode(labels, first, second)
-    kinds, counts = _kinds(codes, len(classes), groups)
+    kinds, counts = _kinds(codes, classes, groups)
 
     def gaps(tallies: Floats) -> dict[str, Floats]:
         return {name: of[..., 0] - of[..., 1] for name, of in measures(tallies, classes).items()}
@@ -146,6 +167,12 @@ def compare(
     return differences
 
 
+def mean_interval(values: Floats) -> tuple[float, float]:
+    """Return the 95% bootstrap interval of the mean."""
+    kinds, counts = np.unique(values, return_counts=True)
+    return _interval(_bootstrap(kinds, counts) / len(values))
+
+
 def _encode(*columns: ArrayLike) -> tuple[list[str], Ints]:
     """Return the classes, and a row of class numbers for each column of labels."""
     names = [np.asarray(column).astype(str) for column in columns]
@@ -154,12 +181,15 @@ def _encode(*columns: ArrayLike) -> tuple[list[str], Ints]:
         raise SailError(f"Labels and predictions differ in number: {sizes}.")
     if not sizes[0]:
         raise SailError("There are no labels to score.")
-    classes, codes = np.unique(np.concatenate(names), return_inverse=True)
-    return classes.tolist(), codes.reshape(len(columns), -1)
+    found, codes = np.unique(np.concatenate(names), return_inverse=True)
+    classes = in_order(found.tolist())
+    places = {name: place for place, name in enumerate(classes)}
+    return classes, np.array([places[name] for name in found])[codes].reshape(len(columns), -1)
 
 
-def _kinds(codes: Ints, n_classes: int, groups: ArrayLike | None) -> tuple[Floats, Ints]:
-    """Return the tallies (kinds, systems, 3, classes) of each kind of row, and its count."""
+def _kinds(codes: Ints, classes: list[str], groups: ArrayLike | None) -> tuple[Floats, Ints]:
+    """Return the tallies (kinds, systems, 5, classes) of each kind of row, and its count."""
+    n_classes, scale = len(classes), scale_of(classes)
     if groups is None:
         shape = (n_classes,) * len(codes)
         cells, counts = np.unique(np.ravel_multi_index(tuple(codes), shape), return_counts=True)
@@ -167,11 +197,15 @@ def _kinds(codes: Ints, n_classes: int, groups: ArrayLike | None) -> tuple[Float
     else:
         unit = np.unique(np.asarray(groups).astype(str), return_inverse=True)[1]
     truth = codes[0]
-    tallies = np.zeros((unit.max() + 1, len(codes) - 1, 3, n_classes))
+    tallies = np.zeros((unit.max() + 1, len(codes) - 1, N_TALLIES, n_classes))
     for system, predicted in enumerate(codes[1:]):
         np.add.at(tallies[:, system, HITS], (unit, truth), truth == predicted)
         np.add.at(tallies[:, system, ACTUAL], (unit, truth), 1)
         np.add.at(tallies[:, system, PREDICTED], (unit, predicted), 1)
+        if scale is not None:
+            errors = np.abs(scale[predicted] - scale[truth])
+            np.add.at(tallies[:, system, ABSOLUTE_ERROR], (unit, truth), errors)
+            np.add.at(tallies[:, system, SQUARED_ERROR], (unit, truth), np.square(errors))
     return (tallies, counts) if groups is None else np.unique(tallies, axis=0, return_counts=True)
 
 

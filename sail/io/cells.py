@@ -20,6 +20,9 @@ ANSWERS = {
     },
 }
 DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([ T]\d[\w:.+\- ]*)?|\w{3} \w{3} \d\d \d\d:.{,20}")
+# What a spreadsheet calls the rows that sum a table up.
+TOTAL = r"(grand |sub-?)?totals?|sum"
+STATISTIC = r"average|mean|median|count"
 
 
 def number(cell: str) -> float | None:

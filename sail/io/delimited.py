@@ -13,7 +13,8 @@ import pyarrow.csv
 from sail._core.errors import SailError
 from sail.io.arrow import flat, matching_rows, split_lines
 from sail.io.cells import DATE, is_value, mostly
-from sail.io.columns import listed
+from sail.io.columns import DATE as DATE_COLUMN
+from sail.io.columns import ID, listed, matching
 from sail.io.decoding import count_byte, text_lines
 from sail.io.dialect import FENCE, NO_SEPARATOR, CsvRecord, Dialect, are_rows, records, sniff
 from sail.io.formulas import unguarded
@@ -26,6 +27,7 @@ _SELDOM_QUOTED = ("\t", NO_SEPARATOR)
 _ADVICE = "quote a text that has line breaks"
 _CONTINUED = f"it seems to continue the line above ({_ADVICE})"
 _NO_DIGITS = r"^\D+$"
+_PROSE = r"(^| )[a-z']+ | [a-z']+$"  # several words, of which one is in small letters
 _FASTTEXT = r"__label__\S+(?:\s+__label__\S+)*"
 
 
@@ -81,6 +83,11 @@ class _Parser:
         self.dialect, self.names, self.text_at, self.log = dialect, header.names, text_at, log
         self.width = len(header.names)
         self.unfinished: list[str] = []  # the places of the latest rows, if they ended in the text
+        first = header.names[:1]
+        self.opens_with_key = text_at > 0 and bool(
+            matching(first, ID) or matching(first, DATE_COLUMN)
+        )
+        self.has_keys = False  # whether that column has shown itself to hold numbers or dates
 
     def regular(self, block: bytes) -> tuple[pa.Table | None, bytes]:
         """The table is None unless every record is sound."""
@@ -115,6 +122,12 @@ class _Parser:
         """Whether a row may be part of a text, cut at a comma of its own."""
         if self.width == 1:
             return False
+        if self.opens_with_key and len(table):
+            self.has_keys |= is_value(table[0][0].as_py())
+            spaced = table[0].filter(pc.match_substring(table[0], " "))
+            prose = spaced.filter(pc.match_substring_regex(spaced, _PROSE))
+            if self.has_keys and any(map(_is_prose, pc.unique(prose).to_pylist())):
+                return True
         first_cells = table[0].filter(pc.starts_with(table[1], " "))
         if not self.text_at:
             return len(first_cells) > 0 and _has_values(table[1])
@@ -135,6 +148,7 @@ class _Parser:
     def flawed(self, block: bytes, line: int, final: bool) -> tuple[pa.Table, bytes]:
         lines, width = text_lines(block), self.width
         rows, places, held, previous = [], [], "", list[str]()
+        doubtful = []  # the places of whole rows that have words for an id or a date
         for record in records(lines, self.dialect, width):
             if record.open_quote and not final:
                 held = "".join(lines[record.start :])
@@ -151,7 +165,14 @@ class _Parser:
             else:
                 rows.append(cells)
                 places.append(place)
+                if self.has_keys and width_of(cells) > self.text_at and _is_prose(cells[0]):
+                    doubtful.append(place)
             previous = cells
+            self.has_keys = self.has_keys or (self.opens_with_key and is_value("".join(cells[:1])))
+        if doubtful:
+            self.log.note(
+                f"{self.log.name}, {listed(doubtful)}: kept, but {_CONTINUED}.", logging.ERROR
+            )
         table = as_table(rows, self.names)
         if self.text_at < width - 1:
             self._report_unfinished(rows, places, _has_values(table[self.text_at + 1]))
@@ -212,6 +233,11 @@ class _Parser:
 def _has_values(column: pa.ChunkedArray) -> bool:
     """Whether a column holds numbers, dates or labels, so that prose in it is out of place."""
     return mostly(column[:SAMPLE_ROWS].to_pylist(), is_value)
+
+
+def _is_prose(cell: str) -> bool:
+    """Whether a cell that should hold an id or a date holds words."""
+    return bool(re.search(_PROSE, cell)) and not is_value(cell)
 
 
 def _is_prose_after(above: str, cell: str) -> bool:

@@ -6,17 +6,19 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from sail._core.arrays import Ints
+from sail._core.arrays import Bools, Ints
 from sail._core.errors import SailError
-from sail.io.columns import POLARITY, SARCASM, choose, named
+from sail.io.arrow import mask
+from sail.io.columns import POLARITY, SARCASM, choose, key, named
 from sail.io.fields import Fields
 from sail.io.header import SENTIMENT140
-from sail.io.labels import SENTIMENT140_CODES, class_names
+from sail.io.labels import SENTIMENT140_CODES, class_names, is_five_point, polarity_of
 from sail.io.platforms import find_ids
 from sail.io.reader import read_blocks, read_posts
-from sail.io.rows import ReadLog, ReadOptions
+from sail.io.rows import ReadLog, ReadOptions, logger
 from sail.io.schemas import stacked
 from sail.io.sources import Paths, Source, find_sources
 
@@ -29,6 +31,7 @@ class Labelled:
     labels: NDArray[np.str_]
     groups: NDArray[np.str_] | None
     spans: Ints | None  # n x 2 character offsets into the texts
+    targets: list[str] | None
     ids: list[str]
     table: pa.Table  # all of the input's columns
     name: str
@@ -47,6 +50,7 @@ def read_labelled(
     label_map: str | None = None,
     strip_cues: bool = False,
     header: int | None = None,
+    target_column: str | None = None,
 ) -> Labelled:
     """Read the labelled rows of some files, each with its own columns and label coding.
 
@@ -54,7 +58,7 @@ def read_labelled(
     ----------
     files : path or sequence of paths
         Files, folders or globs.
-    task : {"polarity", "phrase", "sarcasm"}
+    task : {"polarity", "phrase", "sarcasm", "target"}
     text_column, label_column, group_column : str, optional
         A column's name, or its number from 1. The first two are found by their usual names.
     encoding : str, optional
@@ -65,18 +69,29 @@ def read_labelled(
         Whether to remove #sarcasm, #irony, #not and the like.
     header : int, optional
         The header's line, or 0 if there is none.
+    target_column : str, optional
+        The column that names what each label is the sentiment towards. It implies the target task.
 
     Returns
     -------
     Labelled
-        It has ``texts``, ``labels``, ``groups``, ``spans``, ``ids`` and ``column(name)``.
+        It has ``texts``, ``labels``, ``groups``, ``spans``, ``targets``, ``ids`` and
+        ``column(name)``.
     """
+    task = task_for(task, target_column)
     others = tuple(name for name in (label_column, group_column) if name)
     options = ReadOptions(
-        text_column, encoding, header, phrases=task == "phrase", labelled=True, other_columns=others
+        text_column,
+        encoding,
+        header,
+        phrases=task == "phrase",
+        target_column=target_column,
+        labelled=True,
+        other_columns=others,
     )
     sources = find_sources(files)
     texts, labels, groups, ids, spans, tables = [], [], [], [], [], []
+    targets: list[str] = []
     for source in sources:
         log = ReadLog(str(source))
         batches = [posts for posts in read_posts(source, options, log) if len(posts.texts)]
@@ -85,12 +100,18 @@ def read_labelled(
             raise SailError(f"{source} has no rows.")
         table = stacked([posts.table for posts in batches])
         table = table.replace_schema_metadata(batches[0].table.schema.metadata)
-        classes = np.array(_classes(table, task, label_column, label_map, str(source)))
+        classes = np.array(
+            _classes(table, task, label_column, target_column, label_map, str(source))
+        )
         keep = classes != ""
         if not keep.any():
             raise SailError(f"{source} has no row with a label.")
         if not keep.all():
             log.note(f"{source}: {np.sum(~keep):,} skipped (no label).")
+        if target_column:
+            own = pa.concat_arrays([posts.targets for posts in batches])
+            keep = _with_targets(own, keep, log)
+            targets += own.filter(keep).to_pylist()
         texts += pa.concat_arrays([posts.texts for posts in batches]).filter(keep).to_pylist()
         labels.append(classes[keep])
         ids += np.array(_ids(table), object)[keep].tolist()
@@ -105,9 +126,10 @@ def read_labelled(
     groups = [group.strip() or f" {row}" for row, group in enumerate(groups)]
     return Labelled(
         texts,
-        np.concatenate(labels),
+        _on_one_scale(labels),
         np.array(groups) if group_column else None,
         np.concatenate(spans) if spans else None,
+        targets if target_column else None,
         ids,
         stacked(tables),
         str(sources[0]) if len(sources) == 1 else "The input",
@@ -123,12 +145,49 @@ def read_table(source: Source, encoding: str | None = None) -> pa.Table:
     return stacked(tables)
 
 
+def task_for(task: str, target_column: str | None) -> str:
+    """A column of targets implies the target task, and that task needs one."""
+    if target_column is None:
+        if task == "target":
+            raise SailError("The target task needs `target_column`, to give each row's target.")
+        return task
+    if task not in ("polarity", "target"):
+        raise SailError(f"`target_column` is for the target task, and the task here is {task}.")
+    return "target"
+
+
+def _with_targets(targets: pa.Array, keep: Bools, log: ReadLog) -> Bools:
+    """Leave out the rows whose target is empty too."""
+    kept = keep & mask(pc.not_equal(targets, ""))
+    if not kept.any():
+        raise SailError(f"{log.name} has no row with both a label and a target.")
+    if n_skipped := keep.sum() - kept.sum():
+        log.note(f"{log.name}: {n_skipped:,} skipped (no target).")
+    return kept
+
+
+def _on_one_scale(files: list[NDArray[np.str_]]) -> NDArray[np.str_]:
+    """Join the labels of several files. Beside polarities, five points count by their sign."""
+    labels = np.concatenate(files)
+    if any(map(is_five_point, files)) and np.isin(labels, ("negative", "positive")).any():
+        logger.info("Some files have polarities, so labels from -2 to 2 count by their sign.")
+        return np.array(list(map(polarity_of, labels.tolist())))
+    return labels
+
+
 def _classes(
-    table: pa.Table, task: str, wanted: str | None, label_map: str | None, where: str
+    table: pa.Table,
+    task: str,
+    wanted: str | None,
+    target_column: str | None,
+    label_map: str | None,
+    where: str,
 ) -> list[str]:
-    name = wanted or choose(
-        table.column_names, SARCASM if task == "sarcasm" else POLARITY, None, where
-    )
+    # "target" is also a usual name for the labels.
+    names = [
+        name for name in table.column_names if not target_column or key(name) != key(target_column)
+    ]
+    name = wanted or choose(names, SARCASM if task == "sarcasm" else POLARITY, None, where)
     is_sentiment140 = tuple(table.column_names) == SENTIMENT140
     coding = SENTIMENT140_CODES if is_sentiment140 else _hugging_face_classes(table, name)
     return class_names(_cells(table, name, where), task, label_map, where, coding)

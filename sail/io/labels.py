@@ -1,7 +1,7 @@
 """From labels as people spell or code them to the names of classes."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from sail._core.errors import SailError
 from sail.io.cells import ANSWERS, POLARITIES, number, spelling
@@ -9,6 +9,7 @@ from sail.io.columns import listed
 
 _SIGNS = {"-1": "negative", "0": "neutral", "1": "positive"}
 SENTIMENT140_CODES = {"0": "negative", "2": "neutral", "4": "positive"}
+FIVE_POINTS = ("-2", "-1", "0", "1", "2")
 _KEEP = "*"  # as a class in a label map: the label as it is
 _BLANK = ("", "nan", "n/a", "na", "null", "#n/a")
 
@@ -52,6 +53,8 @@ def class_names(
                 f"({listed(sorted({*strange}), 8)}): say which is which, as in "
                 "`label_map='0=no,1..3=yes'`."
             )
+    elif task == "target" and {*unknown.values()} == {"conflict"} and any(names.values()):
+        first = {"conflict": ""}  # Aspect corpora give this to a target both praised and blamed.
     elif codes:
         first = {} if rules else dict(_coding(codes, any(names.values())))
         if not first:
@@ -61,10 +64,23 @@ def class_names(
     return [names[cell] for cell in cells]
 
 
+def is_five_point(labels: Iterable[str]) -> bool:
+    """Whether labels run from -2 to 2. Without a -2, such numbers could mean other things."""
+    found = set(labels)
+    return "-2" in found and found <= set(FIVE_POINTS)
+
+
+def polarity_of(label: str) -> str:
+    """The polarity of one of the five points. Any other label stays as it is."""
+    return {"-2": "negative", "2": "positive", **_SIGNS}.get(label, label)
+
+
 def _coding(codes: set[str], among_words: bool) -> dict[str, str]:
     """What numbers mean, if they can mean only one thing."""
     if "-1" in codes and codes <= _SIGNS.keys():
         return _SIGNS
+    if is_five_point(codes) and not among_words:
+        return {code: code for code in codes}
     if {"0", "4"} <= codes <= SENTIMENT140_CODES.keys():
         return SENTIMENT140_CODES
     if codes <= {"-1", "1", "4"} and among_words:

@@ -22,7 +22,7 @@ _RESULT_COLUMNS = {"sail_label", "sail_positive"}
 
 
 def kind_of(source: Source) -> str | None:
-    """A result, shares table, report, lexicon, submission or model; None for another's file."""
+    """A result, shares table, sheet, report, lexicon, submission or model; otherwise None."""
     head = source.head()
     if kind := next((kind for kind, mark in _MARKS.items() if re.match(mark, head)), None):
         return kind
@@ -42,6 +42,8 @@ def kind_of(source: Source) -> str | None:
     names = (
         list(json.loads(block.records[0].as_py())) if block.records else block.table.schema.names
     )
+    if "sail_draw" in names:  # It is a sheet to label, to which users add columns of their own.
+        return "sheet"
     # sail's columns come last, so one that follows them is someone's work too.
     if _RESULT_COLUMNS.intersection(names) and names[-1].startswith("sail_"):
         return "result"

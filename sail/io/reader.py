@@ -3,7 +3,7 @@
 import logging
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from typing import IO
@@ -24,7 +24,9 @@ from sail.io.fields import Fields
 from sail.io.json_records import NOT_A_POST, read_json
 from sail.io.phrases import find_spans, has_offsets
 from sail.io.rows import Block, Posts, ReadLog, ReadOptions
+from sail.io.sentences import by_sentence
 from sail.io.sources import JSON, JSON_START, TABLES, Paths, Source, find_sources
+from sail.io.tables import rule_and_totals
 from sail.io.texts import TextFinder
 from sail.text.batch import MAX_TEXT_BYTES
 
@@ -47,7 +49,9 @@ def read_texts(
 def read_posts(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Posts]:
     finder, n_before = TextFinder(options.text_column, log), 0
     for block in read_blocks(source, options, log):
-        yield _posts(block, n_before, finder, options, log)
+        for posts in _posts(block, n_before, finder, options, log):
+            log.kept += len(posts.texts)
+            yield posts
         n_before += len(block.table)
 
 
@@ -88,19 +92,12 @@ def seekable(source: Source, head: bytes, chunks: Iterator[bytes]) -> Iterator[I
         yield copy
 
 
-def _is_rule(row: pa.Table) -> bool:
-    """Whether this is the line of dashes that Markdown and SQL tools print under a header."""
-    cells = [str(column[0].as_py() or "").strip() for column in row.columns]
-    filled = [cell for cell in cells if cell]
-    return len(filled) > 1 and all(re.fullmatch(r":?-{2,}:?", cell) for cell in filled)
-
-
 def _posts(
     block: Block, n_before: int, finder: TextFinder, options: ReadOptions, log: ReadLog
-) -> Posts:
+) -> Iterable[Posts]:
     table, records, fields = block.table, block.records, Fields(block.table)
     texts, is_notice, is_dump = finder.find(fields, from_json=records is not None)
-    texts = texts.fill_null("")
+    texts = written = texts.fill_null("")
     keep = np.ones(len(table), bool)
 
     def skip(rows: Bools, reason: str) -> None:
@@ -113,8 +110,8 @@ def _posts(
         keep[rows] = False
 
     skip(is_notice, NOT_A_POST)
-    if n_before == 0 and len(table) and records is None and _is_rule(table.slice(0, 1)):
-        skip(np.arange(len(table)) == 0, NOT_A_POST)
+    if records is None:
+        skip(rule_and_totals(table, is_top=n_before == 0), NOT_A_POST)
     too_long = pc.binary_length(texts).to_numpy() > MAX_TEXT_BYTES
     report(too_long, f"its text is longer than the limit of {MAX_TEXT_BYTES:,} bytes")
     if not (options.phrases and has_offsets(table)):  # they count the characters as they stand
@@ -143,8 +140,20 @@ def _posts(
         added["sail_id"] = ids
     if is_dump or "sail_text" in table.column_names:
         added["sail_text"] = _without_entities(texts)
-    log.kept += len(table)
-    return Posts(table, records, texts, spans, added)
+    targets = None
+    if options.target_column is not None:
+        targets = _targets(table, options.target_column, log.name)
+    posts = Posts(table, records, texts, spans, added, targets)
+    if options.sentences:
+        return by_sentence(posts, added.get("sail_text", written.filter(keep)))
+    return [posts]
+
+
+def _targets(table: pa.Table, column: str, where: str) -> pa.Array:
+    if not len(table):  # A dump's first records may be notices, which lack the column.
+        return pa.array([], pa.string())
+    cells = Fields(table).chosen(column, where).fill_null("")
+    return pc.utf8_trim_whitespace(repaired(cells))
 
 
 def _without_entities(texts: pa.Array) -> pa.Array:

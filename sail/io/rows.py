@@ -11,7 +11,8 @@ import pyarrow as pa
 from sail._core.arrays import Ints
 
 MAX_REPORTS = 1_000
-_LABEL_COLUMNS = re.compile(r"sail_(p_.*|sarcasm|words)")  # they come and go with sail_label
+# These come and go with sail_label.
+_LABEL_COLUMNS = re.compile(r"sail_(p_.*|score|rating|sarcasm|words)")
 
 logger = logging.getLogger("sail")
 
@@ -25,13 +26,16 @@ class ReadOptions(NamedTuple):
     drop_retweets: bool = False
     language: str | None = None
     phrases: bool = False  # each row marks a span of its text
+    target_column: str | None = None
+    sentences: bool = False  # each post gives a row for each of its sentences
     labelled: bool = False  # a .txt file is then a table, not one text a line
     other_columns: tuple[str, ...] = ()
 
     @property
     def wanted(self) -> list[str]:
         """The columns that the user named. They show which row is the header."""
-        return [name for name in (self.text_column, *self.other_columns) if name]
+        names = (self.text_column, self.target_column, *self.other_columns)
+        return [name for name in names if name]
 
 
 class Block(NamedTuple):
@@ -50,6 +54,7 @@ class Posts(NamedTuple):
     texts: pa.Array
     spans: Ints | None = None
     added: dict[str, pa.Array] = {}  # noqa: RUF012
+    targets: pa.Array | None = None  # It is empty where a row has none.
 
     def whole(self) -> pa.Table:
         """The input's columns, without the results of an earlier run, and then sail's."""

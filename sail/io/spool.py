@@ -23,7 +23,7 @@ def read_tables(file: IO[bytes]) -> Iterator[pa.Table]:
 
 
 def write_posts(file: IO[bytes], posts: Posts) -> None:
-    about = {"texts": posts.texts, "records": posts.records}
+    about = {"texts": posts.texts, "records": posts.records, "targets": posts.targets}
     if posts.spans is not None:
         about |= {"start": posts.spans[:, 0], "end": posts.spans[:, 1]}
     about = {name: column for name, column in about.items() if column is not None}
@@ -36,7 +36,8 @@ def read_posts(file: IO[bytes]) -> Iterator[Posts]:
     for table, added, about in zip(tables, tables, tables, strict=True):
         found = _columns(about)
         spans = np.column_stack([found["start"], found["end"]]) if "start" in found else None
-        yield Posts(table, found.get("records"), found["texts"], spans, _columns(added))
+        records, targets = found.get("records"), found.get("targets")
+        yield Posts(table, records, found["texts"], spans, _columns(added), targets)
 
 
 def _columns(table: pa.Table) -> dict[str, pa.Array]:

@@ -1,26 +1,59 @@
-"""Telling a table's data from its empty rows, and from the headers of files that were joined."""
+"""Telling a table's data from empty rows, rules, totals and the headers of joined files."""
 
 import logging
+import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sail.io.arrow import mask
-from sail.io.cells import is_value
+from sail._core.arrays import Bools
+from sail.io.arrow import as_text, mask
+from sail.io.cells import STATISTIC, TOTAL, is_value
 from sail.io.columns import KNOWN, TEXT, key, listed, matching
 from sail.io.dialect import FENCE
 from sail.io.header import Header, is_header
 from sail.io.rows import ReadLog
 
 _NAME = r"(?i)^\W*(" + KNOWN.replace(")(", ")[ _]?(") + r")\W*$"
+_COUNTED = r"( (posts|tweets|rows|reviews|comments|responses))?:?"
+_FIGURES = rf"( [-+−$€£]?\d[\d,.]*%?{_COUNTED})+"
+_TOTALS = re.compile(rf"(?i)({TOTAL}|{STATISTIC}){_COUNTED}{_FIGURES}")
 
 
 def as_table(rows: Sequence[list[str]], names: list[str]) -> pa.Table:
     """Rows of strings, each padded or cut to the number of names."""
     columns = [[row[at] if at < len(row) else "" for row in rows] for at in range(len(names))]
     return pa.table([pa.array(column, pa.string()) for column in columns], names)
+
+
+def rule_and_totals(table: pa.Table, is_top: bool) -> Bools:
+    """Find the line of dashes that some tools print under a header, and the totals at the foot."""
+    found = np.zeros(len(table), bool)
+    if len(table) and table.num_columns > 1:
+        found[0] = is_top and _is_rule(_filled_cells(table, 0))
+        foot = (_filled_cells(table, row) for row in reversed(range(len(table))))
+        sums = list(takewhile(_sums_up, foot))
+        # Without a total beside it, "Average" may be a review.
+        if any(re.match(TOTAL, cells[0], re.IGNORECASE) for cells in sums):
+            found[-len(sums) :] = True
+    return found
+
+
+def _filled_cells(table: pa.Table, row: int) -> list[str]:
+    cells = (as_text(column[row : row + 1])[0].as_py() or "" for column in table.columns)
+    return [cell.strip() for cell in cells if cell.strip()]
+
+
+def _is_rule(cells: list[str]) -> bool:
+    return len(cells) > 1 and all(re.fullmatch(r":?-{2,}:?", cell) for cell in cells)
+
+
+def _sums_up(cells: list[str]) -> bool:
+    """Whether a row is a capitalised word such as Total, and then nothing but figures."""
+    return bool(cells and cells[0][0].isupper() and _TOTALS.fullmatch(" ".join(cells)))
 
 
 class DataRows:

@@ -10,15 +10,15 @@ import re
 from collections.abc import Sequence
 
 from sail._core.errors import SailError
-from sail.io.cells import number
+from sail.io.cells import STATISTIC, TOTAL, number
 
 NumberedRow = tuple[int, list[str]]  # a line's number and its cells
 
 _SAMPLE = 300
 _SPACED = re.compile(r"(.*?\S)[ \t\xa0]+(\S+)")
 _DECIMAL_COMMA = re.compile(r"[^,]*\s[-+−]?\d+,\d+\s*")
-_TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|sum)\W*")
-_STATISTIC = re.compile(r"(?i)(average|mean|median|count)\W*")
+_TOTAL = re.compile(rf"(?i)({TOTAL})\W*")
+_STATISTIC = re.compile(rf"(?i)({STATISTIC})\W*")
 
 
 def is_scored(row: Sequence[str]) -> bool:

@@ -22,6 +22,7 @@ CELL_CHARACTERS = 32_767
 OTHER_FORMATS = "write .parquet, .csv, .tsv or .jsonl instead"
 _ROW_GROUP_BYTES = 8 << 20
 _COLOURS = {"negative": "\x1b[31m{}\x1b[0m", "positive": "\x1b[32m{}\x1b[0m"}
+_NOT_SHOWN = ("sail_id", "sail_text", "sail_sentence", "sail_start", "sail_end")
 
 WritePosts = Callable[[Posts], None]
 WriteTable = Callable[[pa.Table], None]
@@ -158,7 +159,7 @@ def workbook(file: IO[bytes], schema: pa.Schema) -> Iterator[WriteTable]:
         book = Workbook(packed, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         sheet = book.add_worksheet("sail")
         sheet.freeze_panes(1, 0)
-        for name in [*matching(schema.names, TEXT), "sail_text"]:
+        for name in [*matching(schema.names, TEXT), "sail_text", "sail_sentence"]:
             if name in schema.names:
                 sheet.set_column(schema.names.index(name), schema.names.index(name), 80)
         write_row(schema.names)
@@ -187,12 +188,15 @@ def terminal(file: IO[bytes]) -> Iterator[WritePosts]:
     colours = {} if os.environ.get("NO_COLOR") else _COLOURS
 
     def write(posts: Posts) -> None:
-        shown = {n: c for n, c in posts.added.items() if n not in ("sail_id", "sail_text")}
+        shown = {n: c for n, c in posts.added.items() if n not in _NOT_SHOWN}
         if (reasons := shown.pop("sail_skipped", None)) is not None:  # they stand in for the label
             first = next(iter(shown))
             shown[first] = pc.coalesce(as_text(shown[first]), reasons)
         columns = {n.removeprefix("sail_").removeprefix("p_"): _shown(c) for n, c in shown.items()}
-        columns["text"] = _shown(posts.added.get("sail_text", posts.texts))
+        if posts.targets is not None:
+            columns["target"] = _shown(posts.targets)
+        texts = posts.added.get("sail_text", posts.texts)
+        columns["text"] = _shown(posts.added.get("sail_sentence", texts))
         lines = list(zip(*columns.values(), strict=True))
         if not widths:
             for name, shown_cells in columns.items():

@@ -6,14 +6,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from sail._core.errors import SailError
+from sail._core.paths import FilePath
 from sail.batch.job import SKIPPED, Job
 from sail.batch.run import Outcome, run
 from sail.io.columns import TEXT, choose
 from sail.io.rows import Posts, ReadOptions
 from sail.io.sources import Paths, as_paths
 from sail.model import Model, load
-
-FilePath = str | os.PathLike[str]
+from sail.text.targets import Target
+from sail.workflows.about import About, about_columns, about_targets
 
 
 def classify_files(
@@ -31,6 +33,10 @@ def classify_files(
     drop_retweets: bool = False,
     language: str | None = None,
     any_language: bool = False,
+    target_column: str | None = None,
+    about: About = (),
+    scale: int | None = None,
+    sentences: bool = False,
     top_words: int = 0,
     shares: FilePath | None = None,
     report: FilePath | None = None,
@@ -55,7 +61,7 @@ def classify_files(
         A file, whose extension picks the format, or a folder for one file per input.
         The default is standard output.
     model : Model or path, optional
-        The default is the bundled model.
+        The default is the bundled model, or with targets the bundled target model.
     texts : sequence of str
         Texts to label in place of ``files``.
     format : {"jsonl", "json", "csv", "tsv", "parquet", "xlsx"}, optional
@@ -76,6 +82,15 @@ def classify_files(
         Leave out posts that the file marks as a language other than this, such as ``"en"``.
     any_language : bool
         Also label the posts that are not English.
+    target_column : str, optional
+        The column that names each row's target. The results are then those towards it.
+    about : sequence of str or Target, or dict, optional
+        Targets to find in each post, as in ``["Delta", "United=UAL"]`` or ``{"United": ["UAL"]}``.
+        Each adds ``sail_about_NAME`` and ``sail_about_NAME_score``.
+    scale : 5, optional
+        Add ``sail_rating``, from -2 to 2.
+    sentences : bool
+        Give each sentence a row, with ``sail_sentence``, ``sail_start`` and ``sail_end``.
     top_words : int
         Add this many words that contribute most to each label.
     shares, report : path, optional
@@ -114,8 +129,28 @@ def classify_files(
     ...     classify_files(f"{folder}/in.csv", output=f"{folder}/out.parquet")
     Outcome(n_rows=2, skipped={'no text': 1}, problems=[], dropped={})
     """
+    targets = about_targets(about)
     if model is None or isinstance(model, str | os.PathLike):
-        model = load(model)
+        model = load(model, "target" if targets or target_column is not None else "polarity")
+    options = ReadOptions(
+        text_column,
+        encoding,
+        header,
+        drop_retweets,
+        language,
+        phrases=model.task == "phrase",
+        target_column=target_column,
+        sentences=sentences,
+    )
+    job = classifying(
+        model,
+        options,
+        about=targets,
+        scale=scale,
+        any_language=any_language,
+        top_words=top_words,
+        exact=exact,
+    )
     paths = as_paths(files)
     also_written = {"shares table": shares, "report": report}
     overview = None
@@ -123,7 +158,7 @@ def classify_files(
         from sail.workflows.overview import Overview
 
         overview = Overview(
-            model,
+            labelling_model(model, options),
             shares=shares,
             report=report,
             title=title,
@@ -135,11 +170,8 @@ def classify_files(
             timezone=timezone,
             exact=exact,
         )
-    options = ReadOptions(
-        text_column, encoding, header, drop_retweets, language, phrases=model.task == "phrase"
-    )
     outcome = run(
-        classifying(model, options, any_language=any_language, top_words=top_words, exact=exact),
+        job,
         paths,
         output,
         texts=texts,
@@ -159,6 +191,10 @@ def classify_files(
             "drop_retweets": drop_retweets,
             "language": language,
             "any_language": any_language,
+            "target_column": target_column,
+            "about": "; ".join(", ".join([each.name, *each.aliases]) for each in targets),
+            "scale": scale,
+            "sentences": sentences,
         }
         overview.save(paths, outcome, methods)
     return outcome
@@ -168,19 +204,48 @@ def classifying(
     model: Model,
     options: ReadOptions,
     *,
+    about: tuple[Target, ...] = (),
+    scale: int | None = None,
     any_language: bool = False,
     top_words: int = 0,
     exact: bool = False,
 ) -> Job:
     """Return the job that adds the model's columns to each batch of posts."""
-    settings = (model, top_words, any_language)
-    return Job(partial(_columns, *settings), settings, options, exact)
+    has_targets = bool(about) or options.target_column is not None
+    if has_targets and model.task != "target":
+        raise SailError(
+            f"Targets need a target model, and this one's task is {model.task}: use the bundled "
+            "model, or train one with `target_column`."
+        )
+    if model.task == "target" and not has_targets:
+        raise SailError("A target model needs targets: give `about` or `target_column`.")
+    if options.phrases and options.sentences:
+        raise SailError("A phrase model judges the marked phrases, so it cannot take `sentences`.")
+    settings = (model, about, scale, top_words, any_language)
+    return Job(partial(_columns, *settings, options), settings, options, exact)
 
 
-def _columns(model: Model, top_words: int, any_language: bool, posts: Posts) -> dict[str, Any]:
-    columns = model.columns(posts.texts, posts.spans, top_words=top_words)
+def labelling_model(model: Model, options: ReadOptions) -> Model:
+    """Return the model that gives ``sail_label``. With only ``about``, it judges whole texts."""
+    return model.whole_text if model.whole_text and options.target_column is None else model
+
+
+def _columns(
+    model: Model,
+    about: tuple[Target, ...],
+    scale: int | None,
+    top_words: int,
+    any_language: bool,
+    options: ReadOptions,
+    posts: Posts,
+) -> dict[str, Any]:
+    columns: dict[str, Any] = labelling_model(model, options).columns(
+        posts.texts, posts.spans, top_words=top_words, targets=posts.targets, scale=scale
+    )
     if any_language:
         columns[SKIPPED][columns[SKIPPED] == "not English"] = None
+    if about:
+        columns |= about_columns(model, about, posts.texts, ~columns[SKIPPED].astype(bool))
     return columns
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from sail._core.errors import SailError
 from sail.evaluation.evaluation import Evaluation, evaluate
 from sail.evaluation.predictions import read_predictions, write_submission
-from sail.io.labelled import read_labelled
+from sail.io.labelled import read_labelled, task_for
 from sail.io.ownership import check_output
 from sail.io.sources import Paths, find_sources
 from sail.model import Model, load
@@ -23,6 +23,7 @@ def evaluate_files(
     model: "Model | SailClassifier | None" = None,
     *,
     task: str = "polarity",
+    target_column: str | None = None,
     slices: Sequence[str] = (),
     against: dict[str, Model] | None = None,
     predictions: str | os.PathLike[str] | None = None,
@@ -44,8 +45,10 @@ def evaluate_files(
         Files, folders or globs.
     model : Model or SailClassifier, optional
         The default is the bundled model for ``task``.
-    task : {"polarity", "phrase", "sarcasm"}
-        What the labels are about. A model for phrases or sarcasm sets it by itself.
+    task : {"polarity", "phrase", "sarcasm", "target"}
+        What the labels are about. A model for any but the first sets it by itself.
+    target_column : str, optional
+        The column that names each row's target. It implies the target task.
     slices : sequence of str
         The texts that share a value in one of these columns are also scored apart.
     against, force_choice, folds, n_jobs
@@ -71,11 +74,14 @@ def evaluate_files(
     for kind, output in {"report": report, "submission": submission}.items():
         if output:
             check_output(output, kind, force, inputs)
+    if model is not None and task == "polarity":
+        task = model.task
+    task = task_for(task, target_column)
     model = load(task=task) if model is None else model
-    task = model.task if task == "polarity" else task
     if submission and task != "polarity":
         raise SailError("`submission` is the format for the polarity of whole texts.")
 
+    reading["target_column"] = target_column
     sets = {str(path): read_labelled([path], task, **reading) for path in paths}
     ids = [row_id for data in sets.values() for row_id in data.ids]
     theirs: list[str] = []
@@ -96,6 +102,7 @@ def evaluate_files(
             data.texts,
             data.labels,
             spans=data.spans,
+            targets=data.targets,
             groups=data.groups,
             slices={column: data.column(column) for column in slices},
             against=others,

@@ -8,6 +8,7 @@ from sklearn.metrics import confusion_matrix, f1_score, recall_score
 
 from sail import SailClassifier, SailError, load
 from sail.evaluation.crossvalidation import splits
+from sail.evaluation.examples import Examples
 from sail.io.labelled import read_labelled
 
 DATA = read_labelled([Path(__file__).parents[2] / "samples/labelled.csv"])
@@ -118,7 +119,7 @@ def test_cross_validation_scores_each_row_by_a_model_that_never_saw_it(sail):
 
 def test_a_class_that_only_one_fold_has_is_named():
     with pytest.raises(SailError, match="'rare'"):
-        next(splits(DATA.texts, ["rare", *DATA.labels[1:]], 3))
+        next(splits(Examples.of(DATA.texts, ["rare", *DATA.labels[1:]]), 3))
 
 
 @pytest.mark.parametrize(

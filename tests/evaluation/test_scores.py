@@ -94,3 +94,18 @@ def test_calibration_tells_honest_probabilities_from_overconfident_ones():
     assert found.log_loss == pytest.approx(metrics.log_loss(truth, honest))
     assert found.brier == pytest.approx(np.square(honest - np.eye(3)[truth]).sum(1).mean())
     assert calibration(truth, honest**4 / (honest**4).sum(1, keepdims=True)).ece > 0.15
+
+
+@settings(max_examples=25)
+@given(st.lists(st.tuples(*[st.integers(-2, 10)] * 2), min_size=2, max_size=40, unique=True))
+def test_ordered_numbers_get_errors_and_weighted_kappa(pairs):
+    truth, predicted = np.array(pairs).T
+    errors = np.abs(truth - predicted)
+    scores = score(truth, predicted)
+    assert scores.classes == [str(n) for n in np.unique(pairs)]
+    assert scores.measures["mae"] == pytest.approx(errors.mean())
+    by_class = [errors[truth == n].mean() for n in set(truth)]
+    assert scores.measures["macro_mae"] == pytest.approx(np.mean(by_class))
+    kappa = metrics.cohen_kappa_score(truth, predicted, labels=range(-2, 11), weights="quadratic")
+    assert scores.measures["weighted_kappa"] == pytest.approx(kappa)
+    assert compare(truth, truth, predicted)["mae"].difference == pytest.approx(-errors.mean())

@@ -11,8 +11,9 @@ class StandIn:
     classes_ = np.array(["negative", "neutral", "positive"])
     task = "polarity"
     digest = "stand-in"
+    whole_text = None
 
-    def columns(self, texts, spans=None, top_words=0):
+    def columns(self, texts, spans=None, top_words=0, targets=None, scale=None):
         texts = texts.to_pylist() if hasattr(texts, "to_pylist") else list(texts)
         texts = [text if isinstance(text, str) else "" for text in texts]
         if spans is not None:

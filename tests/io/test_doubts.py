@@ -284,3 +284,40 @@ def test_polars_categories_are_read(tmp_path, read):
     frame = pl.DataFrame({"text": ["fine", None]}, {"text": pl.Categorical})
     frame.write_parquet(tmp_path / "a.parquet")
     assert read(tmp_path / "a.parquet").texts == ["fine", ""]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id,text\n1,we paid\nabout 1,000 dollars\n2,fine\n",
+        "id,text\n1,we paid\nsee you at 5, ok\n2,fine\n",
+        "date,text\n2024-01-02,we paid\nand then,we left\n2024-01-03 9:30 am,fine\n",
+    ],
+)
+def test_words_in_place_of_an_id_or_a_date_are_reported(save, read, content):
+    result = read(save("a.csv", content))
+    assert result.texts[::2] == ["we paid", "fine"]
+    (error,) = result.errors
+    assert "line 3: kept, but it seems to continue" in error
+
+
+def test_ids_and_dates_that_are_all_words_are_rows(save, read):
+    result = read(save("a.csv", "date,text\n2 days ago,late\nlast week,fine\n"))
+    assert (result.texts, result.errors) == (["late", "fine"], [])
+
+
+@pytest.mark.parametrize(
+    "foot",
+    ["Total,,7", 'TOTAL:,2 posts,"1,207"', ",Grand total,7\n,Average,3.5", "Total: 2 tweets,,"],
+)
+def test_the_totals_under_a_table_are_not_posts(save, read, foot):
+    result = read(save("a.csv", f"id,text,likes\n1,late,3\n2,fine,4\n{foot}\n"))
+    assert (result.texts, result.errors) == (["late", "fine"], [])
+    assert result.log.skipped == {"not a post": 1 + foot.count("\n")}
+
+
+@pytest.mark.parametrize(
+    "last", ["3,Total,7", ",Total disaster,7", "Total,we sell fuel,7", ",Average,3"]
+)
+def test_a_last_post_may_say_total(save, read, last):
+    assert len(read(save("a.csv", f"id,text,likes\n1,late,3\n{last}\n")).texts) == 2

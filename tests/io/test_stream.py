@@ -13,7 +13,7 @@ class Counting:
     def __init__(self, fails_on=None, error=KeyboardInterrupt):
         self.seen, self.fails_on, self.error = [], fails_on, error
 
-    def __call__(self, texts, spans, top_words):
+    def __call__(self, texts, spans, **options):
         if self.fails_on in texts.to_pylist():
             raise self.error
         self.seen += texts.to_pylist()
