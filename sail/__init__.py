@@ -48,8 +48,8 @@ if TYPE_CHECKING:
     from sail.text.tokenizer import tokenize as tokenize
     from sail.training.folds import folds as folds
     from sail.workflows.classify import classify_files as classify_files
-    from sail.workflows.classify import classify_frame as classify_frame
     from sail.workflows.evaluate import evaluate_files as evaluate_files
+    from sail.workflows.frames import classify_frame as classify_frame
     from sail.workflows.lexicon import emotiword_from_files as emotiword_from_files
     from sail.workflows.strength import strength_files as strength_files
     from sail.workflows.topics import topics as topics
@@ -73,7 +73,7 @@ else:
         "ablate": "sail.evaluation.ablation",
         "class_shares": "sail.analysis.shares",
         "classify_files": "sail.workflows.classify",
-        "classify_frame": "sail.workflows.classify",
+        "classify_frame": "sail.workflows.frames",
         "colours": "sail.model.explanation.colours",
         "compare": "sail.evaluation.scores",
         "domain_lexicon": "sail.lexicon.build.domain",

@@ -18,6 +18,7 @@ from sail.io.ownership import check_not_input, check_output, is_empty, kind_of
 from sail.io.rows import ReadLog
 from sail.io.sources import STDIN, Paths, Source, as_paths, find_sources
 from sail.io.writers import WritePosts
+from sail.text.batch import as_batch
 
 
 class Outcome(NamedTuple):
@@ -58,6 +59,7 @@ def run(
     Those are given by their kind. No output replaces an input, or a file that is ``also_read``.
     ``progress`` is told of posts or, on a cluster, of files.
     """
+    texts = [texts] if isinstance(texts, str) else as_batch(texts).strings()
     paths, path = as_paths(files), None if output in (None, "-") else Path(str(output))
     folder = path if path and _is_folder(str(output), bool(paths)) else None
     format = format_of(None, format or "jsonl") if folder else format_of(path, format)
@@ -81,7 +83,7 @@ def run(
     logs = [log]
     if texts:
         with writing(path, format, steady=True, exact=job.exact) as write:
-            for posts in job.given(list(texts)):
+            for posts in job.given(texts):
                 Stream(job, 1, [*watchers, write]).write(log, job.scored(posts))
                 log.kept += len(posts.texts)
         log.sum_up()

@@ -18,7 +18,12 @@ def explain(
     model: ModelOption = None,
     target: Annotated[
         str | None,
-        Option("--target", metavar="NAME[=ALIAS,...]", help="Explain the sentiment towards it."),
+        Option(
+            "--target",
+            "--about",
+            metavar="NAME[=ALIAS,...]",
+            help="Explain the sentiment towards it.",
+        ),
     ] = None,
     phrase: Annotated[
         str | None,

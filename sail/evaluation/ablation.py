@@ -9,6 +9,7 @@ import numpy as np
 from sail._core.arrays import Ints
 from sail.evaluation.crossvalidation import splits
 from sail.evaluation.examples import Examples
+from sail.evaluation.measures import label_names
 from sail.evaluation.outputs import check_labels
 from sail.evaluation.scores import Difference, Scores, compare, score
 from sail.training.train import ablations
@@ -66,7 +67,7 @@ def ablate(
     rounds: list[tuple[Examples, dict[str, Ints]]]  # what to learn from, and rows to predict
     if test_sets:
         for test in test_sets.values():
-            check_labels(test.labels, np.unique(examples.labels.astype(str)).tolist())
+            check_labels(test.labels, np.unique(label_names(examples.labels)).tolist())
         rounds = [
             (examples, {name: np.arange(len(test.texts)) for name, test in test_sets.items()})
         ]

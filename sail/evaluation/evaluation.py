@@ -12,6 +12,7 @@ from sail._core.errors import SailError
 from sail.analysis.shares import Shares, class_shares
 from sail.evaluation.calibration import Calibration, calibration
 from sail.evaluation.examples import Examples, column
+from sail.evaluation.measures import label_names
 from sail.evaluation.outputs import FoldModel, ModelOutputs
 from sail.evaluation.scores import Difference, Scores, compare, figure, score
 from sail.evaluation.subtasks import Subtask, subtasks
@@ -223,7 +224,7 @@ def _trained(model: object) -> Model:
 
 
 def _class_names(labels: NDArray[Any], sarcasm: bool) -> NDArray[np.str_]:
-    names = labels.astype(str)
+    names = label_names(labels)
     if sarcasm:
         return np.array([ANSWERS.get(spelling(label), label) for label in names.tolist()])
     return names

@@ -1,5 +1,6 @@
 """Labelled texts, with the other columns that go with them row by row."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from sail._core.arrays import Ints
 from sail._core.errors import SailError
 from sail.text.batch import Texts, as_batch
-from sail.text.targets import Target, TargetNames
+from sail.text.targets import TargetNames
 
 
 class Examples(NamedTuple):
@@ -32,7 +33,8 @@ class Examples(NamedTuple):
         n_texts = len(strings)
         each_target = None
         if targets is not None:
-            listed = [targets] * n_texts if isinstance(targets, str | Target) else targets
+            is_one = isinstance(targets, str) or not isinstance(targets, Iterable)
+            listed: Any = [targets] * n_texts if is_one else targets
             listed = listed.to_pylist() if hasattr(listed, "to_pylist") else listed
             each_target = column(np.fromiter(listed, object), "targets", n_texts)
         return cls(

@@ -9,6 +9,7 @@ text is left out of every mean, so a perfect system scores 1 on any file.
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from sail._core.arrays import Floats
 from sail.io.cells import number
@@ -28,6 +29,15 @@ TITLES = {
     "emd": "Earth mover's distance",
 }
 ERRORS = ("macro_mae", "mae", "kld", "emd")  # Lower is better, and they are not fractions.
+
+
+def label_names(labels: ArrayLike) -> NDArray[np.str_]:
+    """Return labels as strings. The float 2.0 is the class 2, as pandas often makes it so."""
+    values = np.asarray(labels)
+    if values.dtype.kind != "f":
+        return values.astype(str)
+    distinct, places = np.unique(values + 0, return_inverse=True)  # Adding 0 makes -0.0 plain.
+    return np.array([str(value).removesuffix(".0") for value in distinct], str)[places]
 
 
 def scale_of(classes: Sequence[str]) -> Floats | None:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from sail._core.arrays import Bools, Floats, Ints
 from sail._core.errors import SailError
 from sail.evaluation.examples import Examples
-from sail.evaluation.measures import in_order
+from sail.evaluation.measures import in_order, label_names, scale_of
 from sail.io.cells import POLARITIES, spelling
 from sail.io.labels import FIVE_POINTS, is_five_point
 from sail.model import Model
@@ -51,7 +51,7 @@ class ModelOutputs:
         answer = _labels
         if sarcasm and first.task != "sarcasm":
             answer = _sarcasm
-        elif is_five_point(examples.labels) and {"negative", "positive"} <= set(first.classes_):
+        elif _are_ratings(examples.labels) and {"negative", "positive"} <= set(first.classes_):
             answer = _ratings
         folds = [(model, examples.take(rows)) for model, rows in models]
         answers = [answer(model, own) for model, own in folds]
@@ -116,11 +116,21 @@ class ModelOutputs:
 
 
 def check_labels(labels: ArrayLike, classes: Sequence[str]) -> None:
-    if unknown := sorted(set(np.asarray(labels).astype(str).tolist()) - set(classes)):
+    if unknown := sorted(set(label_names(labels).tolist()) - set(classes)):
+        advice = "rename or drop that label, as `label_map` does for files."
+        if "positive" in classes and scale_of(unknown) is not None:
+            advice += (
+                " To score its rating, map five stars with `label_map='1=-2,2=-1,3=0,4=1,5=2'`."
+            )
         raise SailError(
-            f"The model has no class {unknown[0]!r}, only {', '.join(classes)}: "
-            "rename or drop that label, as `label_map` does for files."
+            f"The model has no class {unknown[0]!r}, only {', '.join(classes)}: {advice}"
         )
+
+
+def _are_ratings(labels: NDArray[np.str_]) -> bool:
+    """Whether the labels are on the scale from -2 to 2, though a small set may lack a -2."""
+    found = set(labels.tolist())
+    return is_five_point(found) or {"-1", "2"} <= found <= set(FIVE_POINTS)
 
 
 def _named_for(labels: NDArray[np.str_], classes: list[str]) -> list[str]:
@@ -133,7 +143,7 @@ def _named_for(labels: NDArray[np.str_], classes: list[str]) -> list[str]:
 
 
 def _labels(model: Model, examples: Examples) -> Answers:
-    own = list(map(str, model.classes_))
+    own = label_names(model.classes_).tolist()
     classes = in_order(own)
     order = list(map(own.index, classes))
     probabilities = model.predict_proba(examples.texts, **examples.marks(model.task))

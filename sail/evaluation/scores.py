@@ -23,6 +23,7 @@ from sail.evaluation.measures import (
     SQUARED_ERROR,
     f1,
     in_order,
+    label_names,
     measures,
     precision,
     recall,
@@ -175,7 +176,7 @@ def mean_interval(values: Floats) -> tuple[float, float]:
 
 def _encode(*columns: ArrayLike) -> tuple[list[str], Ints]:
     """Return the classes, and a row of class numbers for each column of labels."""
-    names = [np.asarray(column).astype(str) for column in columns]
+    names = [label_names(column) for column in columns]
     sizes = [column.size for column in names]
     if len(set(sizes)) > 1:
         raise SailError(f"Labels and predictions differ in number: {sizes}.")

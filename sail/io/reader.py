@@ -27,6 +27,7 @@ from sail.io.rows import Block, Posts, ReadLog, ReadOptions
 from sail.io.sentences import by_sentence
 from sail.io.sources import JSON, JSON_START, TABLES, Paths, Source, find_sources
 from sail.io.tables import rule_and_totals
+from sail.io.targets import with_targets
 from sail.io.texts import TextFinder
 from sail.text.batch import MAX_TEXT_BYTES
 
@@ -47,11 +48,18 @@ def read_texts(
 
 
 def read_posts(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Posts]:
+    batches = _batches(source, options, log)
+    if options.target_column is not None:
+        batches = with_targets(batches, options.target_column, log)
+    for posts in batches:
+        log.kept += len(posts.texts)
+        yield posts
+
+
+def _batches(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Posts]:
     finder, n_before = TextFinder(options.text_column, log), 0
     for block in read_blocks(source, options, log):
-        for posts in _posts(block, n_before, finder, options, log):
-            log.kept += len(posts.texts)
-            yield posts
+        yield from _posts(block, n_before, finder, options, log)
         n_before += len(block.table)
 
 
@@ -140,20 +148,10 @@ def _posts(
         added["sail_id"] = ids
     if is_dump or "sail_text" in table.column_names:
         added["sail_text"] = _without_entities(texts)
-    targets = None
-    if options.target_column is not None:
-        targets = _targets(table, options.target_column, log.name)
-    posts = Posts(table, records, texts, spans, added, targets)
+    posts = Posts(table, records, texts, spans, added)
     if options.sentences:
         return by_sentence(posts, added.get("sail_text", written.filter(keep)))
     return [posts]
-
-
-def _targets(table: pa.Table, column: str, where: str) -> pa.Array:
-    if not len(table):  # A dump's first records may be notices, which lack the column.
-        return pa.array([], pa.string())
-    cells = Fields(table).chosen(column, where).fill_null("")
-    return pc.utf8_trim_whitespace(repaired(cells))
 
 
 def _without_entities(texts: pa.Array) -> pa.Array:

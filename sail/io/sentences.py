@@ -70,5 +70,4 @@ def _repeated(posts: Posts, rows: Ints, is_long_repeat: Bools) -> Posts:
         table=table,
         records=None if posts.records is None or len(long_posts) else posts.records.take(rows),
         added={name: repeated(column) for name, column in posts.added.items()},
-        targets=None if posts.targets is None else posts.targets.take(rows),
     )

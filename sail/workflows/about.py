@@ -17,12 +17,14 @@ About = str | Target | Iterable[str | Target] | Mapping[str, str | Iterable[str]
 _IGNORED = re.compile(r"^[@#$]|[\s_.'’-]")
 
 
-def about_targets(about: About) -> tuple[Target, ...]:
+def about_targets(about: About | None) -> tuple[Target, ...]:
     """Read targets such as ``"United=@united,UAL"``, and check that no two share a name."""
     if isinstance(about, Mapping):
         about = [Target(name, aliases or ()) for name, aliases in about.items()]
+    if about is None:
+        return ()
     given = [about] if isinstance(about, str | Target) else about
-    targets = tuple(parsed_target(each) if isinstance(each, str) else each for each in given)
+    targets = tuple(each if isinstance(each, Target) else _one_target(each) for each in given)
     owners: dict[str, Target] = {}
     for target in targets:
         for name in (target.name, *target.aliases):
@@ -41,13 +43,30 @@ def about_targets(about: About) -> tuple[Target, ...]:
 
 def parsed_target(written: str) -> Target:
     """Read ``NAME`` or ``NAME=ALIAS,ALIAS``."""
-    name, equals, aliases = written.partition("=")
-    if "," in name and not equals:
+    name, _, aliases = written.partition("=")
+    return Target(name.strip(), filter(None, map(str.strip, aliases.split(","))))
+
+
+def _one_target(written: object) -> Target:
+    if not isinstance(written, str):
+        raise SailError(f"`about` takes names, and {written!r} is not one.")
+    if "," in written and "=" not in written:
         raise SailError(
             f"{written!r} looks like several names: give each target apart, and its aliases after "
             f"an equals sign. If it is one name, write {written + '='!r}."
         )
-    return Target(name.strip(), filter(None, map(str.strip, aliases.split(","))))
+    return parsed_target(written)
+
+
+def check_task(model: Model, has_targets: bool) -> None:
+    """A target model needs targets, and no other model takes them."""
+    if has_targets and model.task != "target":
+        raise SailError(
+            f"Targets need a target model, and this one's task is {model.task}: use the bundled "
+            "model, or train one with `target_column`."
+        )
+    if model.task == "target" and not has_targets:
+        raise SailError("A target model needs targets: give `about` or `target_column`.")
 
 
 def about_columns(

@@ -1,4 +1,4 @@
-"""``sail classify`` as one call, for files and for Dask DataFrames."""
+"""``sail classify`` as one call."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -10,12 +10,11 @@ from sail._core.errors import SailError
 from sail._core.paths import FilePath
 from sail.batch.job import SKIPPED, Job
 from sail.batch.run import Outcome, run
-from sail.io.columns import TEXT, choose
 from sail.io.rows import Posts, ReadOptions
 from sail.io.sources import Paths, as_paths
 from sail.model import Model, load
 from sail.text.targets import Target
-from sail.workflows.about import About, about_columns, about_targets
+from sail.workflows.about import About, about_columns, about_targets, check_task
 
 
 def classify_files(
@@ -211,14 +210,7 @@ def classifying(
     exact: bool = False,
 ) -> Job:
     """Return the job that adds the model's columns to each batch of posts."""
-    has_targets = bool(about) or options.target_column is not None
-    if has_targets and model.task != "target":
-        raise SailError(
-            f"Targets need a target model, and this one's task is {model.task}: use the bundled "
-            "model, or train one with `target_column`."
-        )
-    if model.task == "target" and not has_targets:
-        raise SailError("A target model needs targets: give `about` or `target_column`.")
+    check_task(model, bool(about) or options.target_column is not None)
     if options.phrases and options.sentences:
         raise SailError("A phrase model judges the marked phrases, so it cannot take `sentences`.")
     settings = (model, about, scale, top_words, any_language)
@@ -247,34 +239,3 @@ def _columns(
     if about:
         columns |= about_columns(model, about, posts.texts, ~columns[SKIPPED].astype(bool))
     return columns
-
-
-def classify_frame(frame: Any, text_column: str | None = None, model: Model | None = None) -> Any:
-    """Add the columns of `Model.columns` to a Dask DataFrame, lazily.
-
-    Parameters
-    ----------
-    frame : dask.dataframe.DataFrame
-    text_column : str, optional
-        By default it is found by its usual names.
-    model : Model, optional
-        The default is the bundled model.
-
-    Returns
-    -------
-    dask.dataframe.DataFrame
-    """
-    import dask
-
-    model = model or load()
-    name = choose([str(name) for name in frame.columns], TEXT, text_column, "The DataFrame")
-    column = next(column for column in frame.columns if str(column) == name)
-    meta = _with_columns(frame._meta_nonempty, column, model).iloc[:0]
-    # As a task of its own, the model travels to each worker once and not with each partition.
-    shared = dask.delayed(model, name=f"sail-model-{model.digest}", traverse=False)
-    return frame.map_partitions(_with_columns, column, shared, meta=meta)
-
-
-def _with_columns(partition: Any, column: Any, model: Model) -> Any:
-    # Left to infer it, pandas would give a partition without skipped rows another type.
-    return partition.assign(**model.columns(partition[column])).astype({SKIPPED: "string"})

@@ -109,3 +109,8 @@ def test_ordered_numbers_get_errors_and_weighted_kappa(pairs):
     kappa = metrics.cohen_kappa_score(truth, predicted, labels=range(-2, 11), weights="quadratic")
     assert scores.measures["weighted_kappa"] == pytest.approx(kappa)
     assert compare(truth, truth, predicted)["mae"].difference == pytest.approx(-errors.mean())
+
+
+def test_a_whole_float_is_the_same_class_as_its_integer():
+    scores = score([1, 2, 10, 0], [1.0, 2.0, 10.0, -0.0])
+    assert (scores.classes, scores.measures["accuracy"]) == (["0", "1", "2", "10"], 1)

@@ -61,6 +61,7 @@ def test_about_adds_columns_where_a_post_names_the_target(save, rows, towards, a
         ({"about": ["Delta", "delta"]}, "two targets"),
         ({"about": ["Delta,United"]}, "several names"),
         ({"about": ["credit", "credit_score"]}, "share a column"),
+        ({"about": [None]}, "takes names"),
         ({"target_column": "shop"}, "no column 'shop'"),
         ({"scale": 3}, "only scale is 5"),
     ],
@@ -68,6 +69,49 @@ def test_about_adds_columns_where_a_post_names_the_target(save, rows, towards, a
 def test_wrong_targets_are_named(save, rows, options, message):
     with pytest.raises(sail.SailError, match=message):
         rows(save("a.jsonl", POSTS), **options)
+
+
+@pytest.mark.parametrize(
+    ("target", "text", "reason"),
+    [
+        ("NA", "what a day", "no target"),
+        ("NA", "The NA servers are down", None),
+        (" ", "what a day", "no target"),
+        ("word " * 60, "what a day", "no target"),
+    ],
+    ids=["missing", "a name", "blank", "too long"],
+)
+def test_a_cell_that_is_no_name_costs_only_its_own_row(save, rows, target, text, reason):
+    path = save("a.csv", f"text,airline\n{text},{target}\nDelta is great,Delta\n")
+    assert [row["sail_skipped"] for row in rows(path, target_column="airline")] == [reason, None]
+
+
+def test_the_first_records_may_lack_the_key_of_the_target(save, rows):
+    found = rows(save("a.jsonl", [{"text": "x" * 1000}] * 100 + POSTS), target_column="airline")
+    assert [row["sail_skipped"] for row in found[99:]] == ["no target", None, None, "no target"]
+
+
+def test_a_list_of_targets_is_refused(save, rows):
+    with pytest.raises(sail.SailError, match="a row has one target"):
+        rows(save("a.jsonl", [{"text": "Delta is great", "of": ["Delta"]}]), target_column="of")
+
+
+def test_one_string_is_one_text(rows):
+    assert [row["text"] for row in rows((), texts="so good")] == ["so good"]
+
+
+@pytest.mark.parametrize("options", [{"about": ABOUT}, {"target_column": "airline", "scale": 5}])
+def test_a_dask_dataframe_gets_what_a_file_gets(save, rows, towards, options):
+    import pandas as pd
+
+    frame = pytest.importorskip("dask.dataframe").from_pandas(pd.DataFrame(POSTS), npartitions=3)
+    lazy = sail.classify_frame(frame, model=towards, **options)
+    found = lazy.compute(scheduler="sync")
+    assert list(lazy.dtypes) == list(found.dtypes)
+    records = json.loads(found.to_json(orient="records"))
+    for record, row in zip(records, rows(save("a.jsonl", POSTS), **options), strict=True):
+        assert record["sail_skipped"] == row["sail_skipped"]
+        assert row["sail_skipped"] or record == pytest.approx(row)
 
 
 def test_the_model_must_suit_the_targets(save, rows, model, towards):
