@@ -2,10 +2,12 @@
 
 Kernels never allocate: the caller hands them their output and scratch arrays. That lets Numba
 drop reference counting, which otherwise costs more than the work on a short text. They do not
-check indices either, so arrays that come from a file are validated first.
+check indices either, so arrays that come from a file are validated first. An index that a
+kernel computes must not be negative: it does not count from the end. Kernels have no closures.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -13,6 +15,9 @@ from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic, register_jitable
+
+from sail._core.compiler import KernelCompiler, StepCompiler
+from sail._core.kernel_cache import cached
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -34,16 +39,15 @@ instruction = cast(Callable[[Callable[..., Any]], Callable[..., Any]], intrinsic
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    try:
-        return cast(Function, njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:  # neither the package's folder nor the user's cache can be written
-        return cast(Function, njit(**_OPTIONS)(function))
+    compiler = partial(njit, pipeline_class=KernelCompiler, **_OPTIONS)
+    return cast(Function, cached(compiler, function))
 
 
 def step(function: Function) -> Function:
     """Compile a function that only kernels call, inlined where they call it."""
     # Under njit it would compile once more for each literal argument that a caller passes.
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    inlined = register_jitable(forceinline=True, pipeline_class=StepCompiler, **_OPTIONS)
+    return cast(Function, inlined(function))
 
 
 @instruction

@@ -116,7 +116,9 @@ def announce_compiling() -> None:
         said = False
 
         def on_start(self, _: Any) -> None:
-            if not self.said:
+            from sail._core.kernel_cache import uncached
+
+            if not self.said and not uncached:
                 self.said = True
                 log.info("compiling, first run only")
 
