@@ -11,19 +11,21 @@ import numpy as np
 
 from sail._core.arrays import Ints, Keys, Records
 from sail._core.errors import SailError
-from sail._core.kernel import kernel, step
+from sail._core.kernel import kernel
 from sail.text.batch import as_batch
-from sail.text.keys import (
-    MISSING,
-    Index,
-    build_index,
-    find,
-    pair,
-    rows_of,
-)
+from sail.text.keys import MISSING, rows_of
 from sail.text.language import Language
+from sail.text.matching import (
+    LONGEST_TERM,
+    Terms,
+    build_terms,
+    find_terms,
+    joined_keys,
+    room_to_match,
+    starts_of,
+    word_keys,
+)
 from sail.text.names import is_name, spelled_keys
-from sail.text.phrases import fold_keys
 from sail.text.preprocess import negate, term_keys
 from sail.text.tokenizer import scan
 from sail.text.tokens import LINK_FORM, MENTION_FORM, Flag, Kind, Tokens
@@ -43,7 +45,6 @@ FORMAT_2_STAND_INS = (
     "exquisite",
 )
 MAX_VALENCE = len(STAND_INS) // 2
-MAX_WORDS = 12
 
 
 class Overrides:
@@ -55,11 +56,11 @@ class Overrides:
         entries = {f"#{term.replace(' ', '')}": 0.0 for term in words if term[0].isalpha()}
         entries = dict(reversed([*entries.items(), *self.words.items()]))
         self.language = language.with_words(w for term in words for w in term.split())
-        keys, first = _term_words(list(entries), self.language)
-        self._longest = int(np.diff(first).max())
-        if self._longest > MAX_WORDS:
-            raise SailError(f"A term of your own may have at most {MAX_WORDS} words.")
-        self._index = build_index(fold_keys(keys, first))
+        terms = word_keys(*_term_words(list(entries), self.language))
+        if max(map(len, terms)) > LONGEST_TERM:
+            raise SailError(f"A term of your own may have at most {LONGEST_TERM} words.")
+        keys = joined_keys(terms + starts_of(terms))
+        self._terms = build_terms(keys, np.arange(len(keys)) < len(terms))
         valences = np.array(list(entries.values()))
         levels = np.sign(valences) * np.maximum(1, np.floor(np.abs(valences) + 0.5))
         self._keys = term_keys(stand_ins, language)[levels.astype(int) + MAX_VALENCE]
@@ -67,8 +68,8 @@ class Overrides:
 
     def apply(self, tokens: Tokens) -> Tokens:
         items, first = tokens.items, tokens.first
-        spelled = spelled_keys(tokens)
-        n = _replace(items, first, spelled, self._index, self._longest, self._keys, self._rows)
+        rooms = room_to_match(len(items)), room_to_match(len(items))
+        n = _replace(items, first, spelled_keys(tokens), self._terms, self._keys, self._rows, rooms)
         tokens = tokens._replace(items=items[:n])
         negate(tokens, self.language)  # "no worries", as one term, negates nothing
         return tokens
@@ -108,35 +109,27 @@ def _checked(term: object, valence: object) -> float:
     return float(valence)
 
 
-@step
-def _longest_match(
-    items: Records, spelled: Keys, start: int, stop: int, index: Index
-) -> tuple[int, int]:
-    """The entry of the longest listed term from ``start``, and where it ends."""
-    entry, end = MISSING, start + 1
-    exact, general = spelled[start], items[start].key
-    for i in range(start, stop):
-        if i > start:
-            exact, general = pair(exact, spelled[i]), pair(general, items[i].key)
-        found = find(index, exact)
-        if found == MISSING and general != exact:
-            found = find(index, general)
-        if found != MISSING:
-            entry, end = found, i + 1
-    return entry, end
-
-
 @kernel
 def _replace(
-    items: Records, first: Ints, spelled: Keys, index: Index, longest: int, keys: Keys, rows: Ints
+    items: Records,
+    first: Ints,
+    spelled: Keys,
+    terms: Terms,
+    keys: Keys,
+    rows: Ints,
+    rooms: tuple[Ints, Ints],
 ) -> int:
     """Make each listed term one token that reads as its stand-in; say how many tokens are left."""
+    exact, exact_ends = find_terms(spelled, items["flags"], first, terms, True, 0, rooms[0])
+    general, ends = find_terms(items["key"], items["flags"], first, terms, True, 0, rooms[1])
     n = i = 0
     for text in range(len(first) - 1):
         stop, first[text] = first[text + 1], n
         head, head_end = 0, 0  # of the latest multi-word expression
         while i < stop:
-            entry, end = _longest_match(items, spelled, i, min(i + longest, stop), index)
+            entry, end = general[i], i + 1 if general[i] == MISSING else ends[i]
+            if exact[i] != MISSING and exact_ends[i] >= end:
+                entry, end = exact[i], exact_ends[i]
             items[n] = items[i]
             token = items[n]
             if token.phrase_length:

@@ -10,7 +10,7 @@ from html.entities import name2codepoint
 import numpy as np
 
 from sail._core.arrays import Bytes, Ints
-from sail._core.kernel import as_index, as_int, step
+from sail._core.kernel import as_int, step
 
 Chars = Ints
 
@@ -112,18 +112,18 @@ def decode(data: Bytes, offsets: Ints, table: Chars, chars: Chars, source: Ints)
         at, stop = offsets[text], offsets[text + 1]
         position = 0
         while at < stop:
-            source[as_index(n)] = position
-            code = as_int(data[as_index(at)])
-            after = at + 1
+            code = as_int(data[at])
+            after, width = at + 1, 1
             if code >= 0x80:
                 code, after = _read_utf8(data, at, stop)
             elif code == AMPERSAND:
                 code, after = _read_entity(data, at, stop)
-                position += after - at - 1
-            char = table[as_index(code if code < N_CODE_POINTS else _REPLACEMENT)]
-            chars[as_index(n)] = char
-            n += class_of(char) != Class.INVISIBLE
-            position += 1
+                width = after - at
+            char = table[code if code < N_CODE_POINTS else _REPLACEMENT]
+            if class_of(char) != Class.INVISIBLE:
+                chars[n], source[n] = char, position
+                n += 1
+            position += width
             at = after
         chars[n] = END
         source[n] = position

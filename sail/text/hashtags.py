@@ -10,13 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from sail._core.archive import Packed, checked
-from sail._core.arrays import Bytes, Ints, Keys, Records
-from sail._core.kernel import as_index, step
+from sail._core.arrays import Bytes, Ints, Keys, Record, Records
+from sail._core.kernel import step
 from sail.text.characters import CAPITAL, CODE, Chars, Class, class_of
 from sail.text.keys import (
     EMPTY_KEY,
     MISSING,
     Index,
+    Key,
     Sieve,
     build_index,
     build_sieve,
@@ -26,7 +27,7 @@ from sail.text.keys import (
     finish,
     pair,
     pairs,
-    passes,
+    sifted,
 )
 from sail.text.vocabulary import NegationRole, Vocabulary
 
@@ -62,9 +63,11 @@ class Weight(IntEnum):
 
 N_WEIGHTS = Weight.UNKNOWN + LENGTHS
 
-# The cheapest way to reach a position ends in the word that began at ``start``.
-_NUMBERS = ("cost", "start", "word", "letter", "cut")
-PLACE = np.dtype([("key", np.uint64), *((field, np.int32) for field in _NUMBERS)], align=True)
+# The cheapest way to reach a position ends in the word that began at ``start``. The trial is the
+# word that is being tried in its stead.
+_KEYS = ("key", "trial_key")
+_NUMBERS = ("cost", "start", "word", "letter", "cut", "trial_spelling")
+PLACE = np.dtype([(f, np.uint64) for f in _KEYS] + [(f, np.int32) for f in _NUMBERS], align=True)
 
 
 class Splitter(NamedTuple):
@@ -140,8 +143,14 @@ def _read_hints(chars: Chars, start: int, size: int, weights: Ints, places: Reco
         if class_of(chars[start + i]) == Class.ACCENT:
             places[i].cut = _UNREACHED >> 1
         places[i + 1].cost = _UNREACHED
-    places[0].cost, places[0].word, places[0].key = 0, MISSING, EMPTY_KEY
+    places[0].cost, places[0].word = 0, MISSING
     places[0].cut = places[size].cut = 0
+
+
+@step
+def _cost_from(place: Record) -> int:
+    """Return the cost of a path that starts a new word at this place."""
+    return place.cost + max(place.cut, 0)
 
 
 @step
@@ -149,60 +158,66 @@ def _is_overtaken(places: Records, i: int, size: int) -> bool:
     """Say whether a clearly cheaper path has already gone further than position ``i``."""
     cheapest = _UNREACHED
     for j in range(i + 1, min(size, i + LONGEST_WORD) + 1):
-        cheapest = min(cheapest, places[as_index(j)].cost + max(places[as_index(j)].cut, 0))
-    return cheapest + _BEAM < places[i].cost + max(places[i].cut, 0)
+        cheapest = min(cheapest, _cost_from(places[j]))
+    return cheapest + _BEAM < _cost_from(places[i])
 
 
 @step
-def _expect_words(chars: Chars, start: int, end: int, rows: Index) -> None:
-    state = EMPTY_KEY
-    for at in range(start, min(end, start + LONGEST_WORD)):
-        state = extend(state, chars[as_index(at)] & CODE)
-        expect(rows, finish(state))
-
-
-@step
-def _try_words(
+def _list_words(
     chars: Chars,
     start: int,
-    size: int,
     i: int,
+    last_end: int,
     vocabulary: Vocabulary,
     splitter: Splitter,
     places: Records,
 ) -> None:
-    """Extend the cheapest path to position ``i`` by each word that can begin there."""
-    weights, before = splitter.weights, places[i].key
-    so_far = places[i].cost + max(places[i].cut, 0)
+    """Describe each word that can begin at position ``i``, at its end, and prefetch its slot."""
     state = EMPTY_KEY
     previous = run = spelling = last = second_last = 0
-    for j in range(i + 1, (size if i == 0 else min(size, i + LONGEST_WORD)) + 1):
-        if so_far >= places[size].cost:
-            break
+    for j in range(i + 1, last_end + 1):
         code, letter = chars[start + j - 1] & CODE, places[j - 1].letter
-        run = run + 1 if code == previous and letter != DIGIT else 1
+        run = run + 1 if (code == previous) & (letter != DIGIT) else 1
         if run <= 2 and code != 0:
             state = extend(state, code)
             spelling += splitter.spelling[second_last, last, letter]
             second_last, last, previous = last, letter, code
-        key, length = finish(state), min(j - i, LENGTHS) - 1
-        word = find(vocabulary.rows, key)
+        places[j].trial_spelling = spelling + splitter.spelling[second_last, last, EDGE]
+        places[j].trial_key = sifted(vocabulary.sieve, finish(state))
+        expect(vocabulary.rows, places[j].trial_key)
+
+
+@step
+def _bigram_gain(before: Record, key: Key, splitter: Splitter) -> int:
+    if before.word == MISSING:
+        return 0
+    bigram = find(splitter.bigram_rows, sifted(splitter.bigram_sieve, pair(before.key, key)))
+    gain = 0 if bigram == MISSING else splitter.gains[bigram]
+    return gain * splitter.weights[Weight.BIGRAM_SHARE.value] // PERCENT
+
+
+@step
+def _try_words(
+    size: int, i: int, last_end: int, vocabulary: Vocabulary, splitter: Splitter, places: Records
+) -> None:
+    """Extend the cheapest path to position ``i`` by each word that can begin there."""
+    weights, so_far = splitter.weights, _cost_from(places[i])
+    for j in range(i + 1, last_end + 1):
+        if so_far >= places[size].cost:
+            break
+        place, length = places[j], min(j - i, LENGTHS) - 1
+        word = find(vocabulary.rows, place.trial_key)
         if word == MISSING:
-            cost = spelling + splitter.spelling[second_last, last, EDGE]
-            cost = cost * weights[Weight.SPELLING_SHARE.value] // PERCENT
+            cost = place.trial_spelling * weights[Weight.SPELLING_SHARE.value] // PERCENT
             cost += weights[
                 Weight.WHOLE_UNKNOWN.value if j - i == size else Weight.UNKNOWN + length
             ]
         else:
             cost = vocabulary.costs[word] + weights[Weight.KNOWN + length]
-            if passes(splitter.bigram_sieve, pair(before, key)):
-                bigram = find(splitter.bigram_rows, pair(before, key))
-                if bigram != MISSING:
-                    cost -= splitter.gains[bigram] * weights[Weight.BIGRAM_SHARE.value] // PERCENT
-        if so_far + cost < places[j].cost:
-            places[j].cost, places[j].start = so_far + cost, i
-            places[j].word, places[j].key = word, key
-        so_far -= min(places[j].cut, 0)
+            cost -= _bigram_gain(places[i], place.trial_key, splitter)
+        if so_far + cost < place.cost:
+            place.cost, place.start, place.word, place.key = so_far + cost, i, word, place.trial_key
+        so_far -= min(place.cut, 0)
 
 
 @step
@@ -221,9 +236,10 @@ def split_run(
     _read_hints(chars, start, size, splitter.weights, places)
     places[size].start = 0
     for i in range(size):
-        if not _is_overtaken(places, i, size):
-            _expect_words(chars, start + i, end, vocabulary.rows)
-            _try_words(chars, start, size, i, vocabulary, splitter, places)
+        if _cost_from(places[i]) < places[size].cost and not _is_overtaken(places, i, size):
+            last_end = size if i == 0 else min(size, i + LONGEST_WORD)
+            _list_words(chars, start, i, last_end, vocabulary, splitter, places)
+            _try_words(size, i, last_end, vocabulary, splitter, places)
     if places[size].cost > size * splitter.weights[Weight.PERPLEXITY.value]:
         places[size].start = 0
     j = size

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from sail._core.arrays import Bools, Ints, Record, Records
 from sail._core.bundled import LEXICA
-from sail._core.kernel import as_index, kernel, step
+from sail._core.kernel import kernel, step
 from sail.text.batch import Batch
 from sail.text.characters import CODE, Chars
 from sail.text.keys import MISSING, Index, build_index, find
@@ -100,7 +100,7 @@ def _is_repeat(words: Records, i: int) -> bool:
     """Whether the word has just been used. "La la la" is no more Spanish than "la" is."""
     repeated = False
     for earlier in range(max(0, i - _LOOK_BACK), i):
-        repeated |= words[as_index(earlier)].key == words[i].key
+        repeated |= words[earlier].key == words[i].key
     return repeated
 
 
@@ -115,10 +115,10 @@ def _is_plainly_english(words: Records, is_english: Bools) -> bool:
     """Most texts end here, which spares them the look-ups in the larger table."""
     letters = english_letters = 0
     for i in range(len(words)):
-        token = words[as_index(i)]
+        token = words[i]
         size = (token.end - token.start) * _is_prose(token)
         letters += size
-        english_letters += size * (token.word != MISSING) * is_english[as_index(max(token.word, 0))]
+        english_letters += size * (token.word != MISSING) * is_english[max(token.word, 0)]
     return english_letters >= PLAINLY_ENGLISH * letters
 
 
@@ -150,7 +150,7 @@ def _best_evidence(words: Records, index: Index, evidence: Ints, totals: Ints) -
             shared += (UNKNOWN_WORD if token.word == MISSING else RARE_ENGLISH_WORD) >> halved
         else:
             for language in range(N_LANGUAGES):
-                totals[language] += evidence[as_index(row), language] >> halved
+                totals[language] += evidence[row, language] >> halved
     best = totals[0]
     for total in totals:
         best = max(best, total)

@@ -57,15 +57,21 @@ def expect(index: Index, key: Key) -> None:
 
 
 @step
-def ahead(i: int, n: int) -> Key:
+def ahead(i: int, n: int) -> int:
     """Return which of ``n`` keys to ``expect`` while finding key ``i``."""
-    return Key(min(i + 28, n - 1))
+    return min(i + 28, n - 1)
 
 
 @step
 def passes(sieve: Sieve, key: Key) -> bool:
     """Return True for every key in the sieve, and for about one other in 15."""
     return sieve[key >> Key(43) & Key(len(sieve) - 1)] >> (key & Key(7)) & Key(1) != 0
+
+
+@step
+def sifted(sieve: Sieve, key: Key) -> Key:
+    """Return the key if it passes, or else 0, which ``find`` misses without waiting for memory."""
+    return key * Key(passes(sieve, key))
 
 
 def build_sieve(keys: Keys) -> Sieve:

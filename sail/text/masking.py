@@ -8,7 +8,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, cached_property
-from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -17,10 +16,20 @@ from sail._core import archive
 from sail._core.archive import Packed, checked
 from sail._core.arrays import Ints, Keys, Record, Records
 from sail._core.bundled import LEXICA
-from sail._core.kernel import as_index, kernel, step
-from sail.text.keys import MISSING, Index, Key, Sieve, build_index, build_sieve, find, pair, passes
+from sail._core.kernel import kernel, step
+from sail.text.keys import MISSING, Key
 from sail.text.language import Language
-from sail.text.phrases import LONGEST_PHRASE, WordKeys, joined_keys
+from sail.text.matching import (
+    LONGEST_TERM,
+    Terms,
+    WordKeys,
+    build_terms,
+    find_terms,
+    joined_keys,
+    room_to_match,
+    starts_of,
+    word_keys,
+)
 from sail.text.tokens import TAGS, Flag, Kind, Tokens
 
 NAMES = LEXICA / "names.sail"
@@ -28,6 +37,7 @@ NAMES = LEXICA / "names.sail"
 PLACEHOLDER = Key(0x616E796E616D6521)
 _HASHTAG_PLACEHOLDER = Key(0x616E797461677321)
 _MOST_HASHTAG_WORDS = 32
+_BARRIERS = Flag.AFTER_LINE_BREAK.value
 _PROPER_NOUN = TAGS.index("^")
 _FLAGS_OF_PLACE = Flag.AFTER_SPACE | Flag.AFTER_LINE_BREAK | Flag.NEGATED | Flag.FROM_HASHTAG
 
@@ -57,15 +67,14 @@ class Names:
         """From the rule of each term, and the word that stands for each word to replace."""
 
         def words_of(terms: list[str]) -> list[WordKeys]:
-            keys, first = language.term_words(terms)
-            return [tuple(keys[start:end].tolist()) for start, end in pairwise(first)]
+            return word_keys(*language.term_words(terms))
 
         listed = dict(zip(words_of(list(rules)), rules.values(), strict=True))
         pairs = zip(words_of(list(stand_ins)), words_of(list(stand_ins.values())), strict=True)
         replaced: dict[WordKeys, int] = {
             word: other[0] for word, other in pairs if len(word) == len(other) == 1
         }
-        starts = {words[:size]: Rule.START for words in listed for size in range(1, len(words))}
+        starts = dict.fromkeys(starts_of(listed), Rule.START)
         entries = starts | listed | dict.fromkeys(replaced, Rule.REPLACE)
         return cls(
             joined_keys(list(entries)),
@@ -74,13 +83,14 @@ class Names:
         )
 
     @cached_property
-    def _tables(self) -> tuple[Sieve, Index, Ints, Keys]:
-        return build_sieve(self.keys), build_index(self.keys), self.rules, self.stand_ins
+    def _tables(self) -> tuple[Terms, Ints, Keys]:
+        return build_terms(self.keys, self.rules != Rule.START), self.rules, self.stand_ins
 
     def mask(self, tokens: Tokens) -> Tokens:
         """Mask the tokens in place. Names that follow each other become one token."""
-        n_left = _mask(tokens.items, tokens.first, *self._tables)
-        return Tokens(tokens.items[:n_left], tokens.first, tokens.chars, tokens.source)
+        items, first, chars, source = tokens
+        n_left = _mask(items, first, *self._tables, room_to_match(len(items)))
+        return tokens if n_left == len(items) else Tokens(items[:n_left], first, chars, source)
 
     def pack(self) -> Packed:
         return {"keys": self.keys, "rules": self.rules, "stand_ins": self.stand_ins}
@@ -95,24 +105,6 @@ class Names:
 @cache
 def bundled_names() -> Names:
     return archive.read(NAMES, "names", Names.unpack)
-
-
-@step
-def _longest_term(
-    items: Records, start: int, stop: int, sieve: Sieve, index: Index, rules: Ints
-) -> tuple[int, int]:
-    """The entry of the longest term that begins at ``start``, and where that term ends."""
-    entry, end, key = MISSING, start + 1, items[as_index(start)].key
-    for i in range(start + 1, stop + 1):
-        found = find(index, key) if passes(sieve, key) else MISSING
-        if found == MISSING:
-            break
-        if rules[found] != Rule.START:
-            entry, end = found, i
-        if i == stop or items[i].flags & Flag.AFTER_LINE_BREAK:
-            break
-        key = pair(key, items[i].key)
-    return entry, end
 
 
 @step
@@ -149,7 +141,7 @@ def hide_wholes(items: Records, start: int, name: int) -> None:
     """The expression or hashtag that holds a name would tell a lexicon which name it is."""
     if items[name].flags & Flag.IN_PHRASE:
         head = name
-        while head > max(start, name - LONGEST_PHRASE) and not items[head].phrase_length:
+        while head > max(start, name - LONGEST_TERM) and not items[head].phrase_length:
             head -= 1
         if head + items[head].phrase_length > name:
             items[head].phrase, items[head].phrase_length = 0, 0
@@ -166,17 +158,18 @@ def hide_wholes(items: Records, start: int, name: int) -> None:
 
 @kernel
 def _mask(
-    items: Records, first: Ints, sieve: Sieve, index: Index, rules: Ints, stand_ins: Keys
+    items: Records, first: Ints, terms: Terms, rules: Ints, stand_ins: Keys, room: Ints
 ) -> int:
     """Rewrite ``items`` and ``first`` in place, and return how many tokens are left."""
+    entries, ends = find_terms(items["key"], items["flags"], first, terms, True, _BARRIERS, room)
     n = i = kept_until = 0
     for text in range(len(first) - 1):
         start, stop = n, first[text + 1]
         first[text] = start
         while i < stop:
-            items[as_index(n)] = items[as_index(i)]
-            token = items[as_index(n)]
-            entry, end = _longest_term(items, i, stop, sieve, index, rules)
+            items[n] = items[i]
+            token = items[n]
+            entry, end = entries[i], ends[i]
             n, i = n + 1, i + 1
             if entry == MISSING or i <= kept_until:
                 continue

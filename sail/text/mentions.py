@@ -7,7 +7,7 @@ found inside another word, a longer handle or a link. In a hashtag, a capital st
 from typing import NamedTuple
 
 from sail._core.arrays import Bools, Ints
-from sail._core.kernel import as_index, kernel, step
+from sail._core.kernel import kernel, step
 from sail.text.characters import CAPITAL, CODE, END, Chars, in_word, is_gap
 
 AT, HASH, APOSTROPHE, HYPHEN, UNDERSCORE, DOT, COLON, SLASH = b"@#'-_.:/"
@@ -28,7 +28,7 @@ class Spellings(NamedTuple):
 
 @step
 def _code(chars: Chars, at: int) -> int:
-    return chars[as_index(at)] & CODE
+    return chars[at] & CODE
 
 
 @step
@@ -136,7 +136,7 @@ def find_mentions(
     text_start = text_end = 0
     for text in range(len(targets)):
         text_start = text_end = text_end + 1
-        while chars[as_index(text_end)] != END:
+        while chars[text_end] != END:
             text_end += 1
         for place in starts[first[targets[text]] : first[targets[text] + 1]]:
             initial = _code(names, place)

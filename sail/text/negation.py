@@ -1,7 +1,7 @@
 """Negation scope: from a negator to the end of its clause (Potts 2011)."""
 
 from sail._core.arrays import Bytes, Ints, Record, Records
-from sail._core.kernel import as_int, kernel, step
+from sail._core.kernel import kernel, step
 from sail.text.characters import CODE, Chars
 from sail.text.keys import MISSING, Index, find, pair
 from sail.text.tokens import Flag, Kind
@@ -14,15 +14,16 @@ N, APOSTROPHE, T, QUOTE = b"n't\""
 
 @step
 def _role(token: Record, chars: Chars, roles: Bytes) -> int:
-    if token.word != MISSING:
-        return as_int(roles[token.word])
+    # The apostrophe is tested first, since the processor cannot predict whether a word is known.
+    is_known = token.word != MISSING
     contracted = (
-        token.end - token.start >= 3
-        and chars[token.end - 2] & CODE == APOSTROPHE
+        chars[token.end - 2] & CODE == APOSTROPHE
+        and not is_known
+        and token.end - token.start >= 3
         and chars[token.end - 3] & CODE == N
         and chars[token.end - 1] & CODE == T
     )
-    return NegationRole.NEGATOR.value if contracted else NegationRole.NONE.value
+    return NegationRole.NEGATOR.value if contracted else roles[max(token.word, 0)] * is_known
 
 
 @step

@@ -1,48 +1,34 @@
 """Multi-word expressions: adjacent words, the leftmost first and then the longest."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from sail._core.archive import Packed, checked
 from sail._core.arrays import Ints, Keys, Records
-from sail._core.kernel import as_index, step
-from sail.text.keys import (
-    MISSING,
-    Index,
-    Key,
-    Sieve,
-    build_index,
-    build_sieve,
-    expect,
-    find,
-    pair,
-    pairs,
-    passes,
-)
+from sail._core.kernel import step
+from sail.text.keys import MISSING
+from sail.text.matching import Terms, WordKeys, build_terms, find_terms, joined_keys, starts_of
 from sail.text.tokens import Flag
 
-LONGEST_PHRASE = 12
-
-WordKeys = tuple[int, ...]  # keys
+_BARRIERS = Flag.AFTER_LINE_BREAK | Flag.FROM_HASHTAG
 
 
 class Phrases(NamedTuple):
     """Every form of every expression, and every start of one that has two words or more."""
 
     keys: Keys
-    rows: Index
-    sieve: Sieve
     bases: Keys  # the key of the expression's base form; 0 for a mere start
+    terms: Terms
 
     @classmethod
     def of(cls, bases: Mapping[WordKeys, WordKeys]) -> "Phrases":
         """Build the table from each form's words and those of its base form."""
-        starts = {form[:size] for form in bases for size in range(2, len(form))} - bases.keys()
+        starts = set(starts_of(bases, shortest=2)) - bases.keys()
         keys = joined_keys([*bases, *sorted(starts)])
         base_keys = np.pad(joined_keys(list(bases.values())), (0, len(starts)))
-        return cls(keys, build_index(keys), build_sieve(keys), base_keys)
+        return cls.unpack({"keys": keys, "bases": base_keys})
 
     def pack(self) -> Packed:
         return {"keys": self.keys, "bases": self.bases}
@@ -51,49 +37,17 @@ class Phrases(NamedTuple):
     def unpack(cls, packed: Packed) -> "Phrases":
         keys = checked(packed["keys"], np.uint64, (None,))
         bases = checked(packed["bases"], np.uint64, keys.shape)
-        return cls(keys, build_index(keys), build_sieve(keys), bases)
-
-
-def fold_keys(keys: Keys, first: Ints) -> Keys:
-    """Pair up each ``keys[first[i]:first[i + 1]]`` from the left. An empty run gives 0."""
-    sizes = np.diff(first)
-    folded, rows = np.zeros(len(sizes), np.uint64), np.flatnonzero(sizes)
-    folded[rows] = keys[first[rows]]
-    for place in range(1, sizes.max(initial=0)):
-        rows = rows[sizes[rows] > place]
-        folded[rows] = pairs(folded[rows], keys[first[rows] + place])
-    return folded
-
-
-def joined_keys(phrases: Sequence[WordKeys]) -> Keys:
-    keys = np.array([key for words in phrases for key in words], np.uint64)
-    return fold_keys(keys, np.cumsum([0, *map(len, phrases)]))
+        return cls(keys, bases, build_terms(keys, bases != 0))
 
 
 @step
-def mark_phrases(items: Records, first: Ints, phrases: Phrases) -> None:
+def mark_phrases(items: Records, first: Ints, terms: Terms, bases: Keys, room: Ints) -> None:
     """Flag the expressions. None crosses a line break or the edge of a hashtag."""
-    _, rows, sieve, bases = phrases
-    for text in range(len(first) - 1):
-        i, stop = first[text], first[text + 1]
-        # The next text's pairs are fetched meanwhile.
-        for j in range(stop + 1, first[min(text + 2, len(first) - 1)]):
-            key = pair(items[as_index(j - 1)].key, items[as_index(j)].key)
-            expect(rows, key * Key(passes(sieve, key)))
-        while i < stop - 1:
-            key, end = items[i].key, i + 1
-            for j in range(i + 1, min(stop, i + LONGEST_PHRASE)):
-                key = pair(key, items[j].key)
-                row = find(rows, key) if passes(sieve, key) else MISSING
-                if (
-                    row == MISSING
-                    or (items[i].flags ^ items[j].flags) & Flag.FROM_HASHTAG
-                    or items[j].flags & Flag.AFTER_LINE_BREAK
-                ):
-                    break
-                if bases[row]:
-                    items[i].phrase, items[i].phrase_length, end = bases[row], j + 1 - i, j + 1
-            if end > i + 1:
-                for j in range(i, end):
-                    items[j].flags |= Flag.IN_PHRASE.value
-            i = end
+    entries, ends = find_terms(items["key"], items["flags"], first, terms, False, _BARRIERS, room)
+    end = 0
+    for start in range(len(items)):
+        if entries[start] != MISSING and start >= end:
+            end = ends[start]
+            items[start].phrase, items[start].phrase_length = bases[entries[start]], end - start
+            for i in range(start, end):
+                items[i].flags |= Flag.IN_PHRASE.value

@@ -8,8 +8,8 @@ from sail._core.errors import SailError
 from sail.text.batch import Batch, Texts, as_batch
 from sail.text.forms import normal_forms, number_keys
 from sail.text.language import Language, english
+from sail.text.matching import fold_keys
 from sail.text.negation import renew_negation
-from sail.text.phrases import fold_keys
 from sail.text.tagger import mark_tags
 from sail.text.tokens import Kind, Tokens
 

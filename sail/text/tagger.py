@@ -10,7 +10,7 @@ import numpy as np
 
 from sail._core.archive import Packed, checked
 from sail._core.arrays import Ints, Record, Records
-from sail._core.kernel import as_index, as_int, kernel, step
+from sail._core.kernel import as_int, kernel, step
 from sail.text.characters import CODE, Chars
 from sail.text.keys import EMPTY_KEY, Key, extend, finish
 from sail.text.tokens import TAGS, Flag, Kind
@@ -63,8 +63,7 @@ def _shape(token: Record) -> int:
 @step
 def _word_rows(token: Record, classes: Ints) -> int:
     """Words that a user added lie beyond ``classes``, and count as unknown."""
-    word = as_index(token.word)
-    own = classes[word] if word < as_index(len(classes)) else 1 + token.kind
+    own = classes[token.word] if 0 <= token.word < len(classes) else 1 + token.kind
     return WORDS + ROWS_A_WORD * own
 
 
@@ -95,15 +94,15 @@ def evidence(
     word_before = word_after = WORDS
     before, after = neighbour(items, i, -1, start - 1), neighbour(items, i, 1, stop)
     if before != EDGE:
-        token = items[as_index(before)]
+        token = items[before]
         last_tag, shape_before, word_before = token.tag, _shape(token), _word_rows(token, classes)
         second = neighbour(items, before, -1, start - 1)
         if second != EDGE:
-            second_last_tag = items[as_index(second)].tag
+            second_last_tag = items[second].tag
     if after != EDGE:
-        token = items[as_index(after)]
+        token = items[after]
         shape_after, word_after = _shape(token), _word_rows(token, classes)
-    token = items[as_index(i)]
+    token = items[i]
     shape, word = _shape(token), _word_rows(token, classes)
     is_unknown_word = word == WORDS + ROWS_A_WORD * (1 + Kind.WORD)
     like_a_name = (token.flags & Flag.CAPITALISED != 0) & (0 < shape_before <= 5)
@@ -130,6 +129,6 @@ def mark_tags(items: Records, first: Ints, chars: Chars, classes: Ints, scores: 
             for tag in range(_LANES):
                 total = 0
                 for row in rows:
-                    total += scores[as_index(row), tag]
+                    total += scores[row, tag]
                 best = max(best, np.int16(total * _LANES + (_LANES - 1 - tag)))
             items[i].tag = ~best & (_LANES - 1)

@@ -10,12 +10,12 @@ import numpy as np
 from sail._core.arrays import Bytes, Ints, Records
 from sail._core.bundled import LEXICA
 from sail._core.errors import SailError
-from sail._core.kernel import as_index, kernel, step
+from sail._core.kernel import kernel, step
 from sail.text.batch import Batch, as_batch
 from sail.text.characters import CODE, Chars, Class, class_of, decode, in_word, is_gap
 from sail.text.emoticons import Trie, bracketed_face_end, build_trie, listed_emoticon_end
 from sail.text.links import link_end
-from sail.text.tokens import TOKEN, Flag, Kind, Tokens, describe
+from sail.text.tokens import TOKEN, Flag, Kind, Tokens, describe, read_on, unread
 
 APOSTROPHE, HYPHEN, UNDERSCORE, AMPERSAND, STAR, DOT, COMMA, COLON, SLASH = b"'-_&*.,:/"
 AT, HASH, DOLLAR, PERCENT, QUESTION, EXCLAMATION, X = b"@#$%?!x"
@@ -89,7 +89,7 @@ def _scan(
 
 @step
 def _run_end(chars: Chars, at: int) -> int:
-    while in_word(chars[as_index(at)]):
+    while in_word(chars[at]):
         at += 1
     return at
 
@@ -118,9 +118,8 @@ def _word_end(chars: Chars, start: int, end: int) -> int:
 
 
 @step
-def _word(chars: Chars, start: int) -> tuple[int, int]:
-    """Find the end and kind of the word, number or link that starts with a letter or a digit."""
-    end = _run_end(chars, start)
+def _word(chars: Chars, start: int, end: int) -> tuple[int, int]:
+    """Find the end and kind of the word, number or link that opens with ``chars[start:end]``."""
     if not is_gap(chars[end]):
         if chars[end] & CODE in (DOT, COLON, AT, HYPHEN, UNDERSCORE):
             link = link_end(chars, start)
@@ -173,7 +172,8 @@ def _punctuation_end(chars: Chars, start: int) -> int:
 
 
 @step
-def _next_token(chars: Chars, start: int, emoticons: Trie) -> tuple[int, int]:
+def _next_token(chars: Chars, start: int, run_end: int, emoticons: Trie) -> tuple[int, int]:
+    """Find a token's end and kind. The letters and digits that open it stop at ``run_end``."""
     kind, code, second = class_of(chars[start]), chars[start] & CODE, chars[start + 1]
     is_keycap = class_of(second) == Class.EMOJI_MODIFIER and kind != Class.LETTER
     if kind >= Class.EMOJI or is_keycap:
@@ -183,7 +183,7 @@ def _next_token(chars: Chars, start: int, emoticons: Trie) -> tuple[int, int]:
         if end > start:
             return end, Kind.EMOTICON.value
     if kind <= Class.ACCENT:
-        return _word(chars, start)
+        return _word(chars, start, run_end)
     if code in (AT, HASH, DOLLAR):
         end, sigil = _sigil(chars, start)
         if end > start:
@@ -204,8 +204,12 @@ def cut_tokens(chars: Chars, emoticons: Trie, items: Records, first: Ints) -> in
                 new_line |= class_of(chars[at]) == Class.LINE_BREAK
                 at += 1
                 continue
-            end, kind = _next_token(chars, at, emoticons)
-            describe(items[n], chars, at, end, kind)
+            # Most tokens are one run of letters, so one loop finds both its end and its key.
+            spelling = unread(at)
+            while in_word(chars[spelling.end]):
+                spelling = read_on(spelling, chars)
+            end, kind = _next_token(chars, at, spelling.end, emoticons)
+            describe(items[n], chars, at, end, kind, spelling)
             items[n].flags |= Flag.AFTER_LINE_BREAK * new_line
             new_line = False
             n += 1

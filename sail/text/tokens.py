@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sail._core.arrays import Ints, Record, Records
-from sail._core.kernel import as_index, step
-from sail.text.characters import CAPITAL, CLASS_SHIFT, CODE, Chars, Class, class_of
+from sail._core.kernel import step
+from sail.text.characters import CAPITAL, CODE, Chars, Class, class_of
 from sail.text.keys import EMPTY_KEY, MISSING, Key, extend, finish
 
 TAGS = "NO^SZVAR!DP&TX#@~UE$,GLMY"  # the ARK tag set; a token's tag is a position in it
@@ -89,29 +89,56 @@ class Tokens(NamedTuple):
         return "".join(chr(code) for code in codes if code)
 
 
+class Spelling(NamedTuple):
+    """What is known of a token from its characters before ``end``."""
+
+    end: int
+    state: Key  # its key in the making
+    previous: int  # the last code point
+    run: int  # how many times in a row that has come
+    longest_run: int  # 0 until a character is repeated
+    capitals: int
+
+
 @step
-def describe(token: Record, chars: Chars, start: int, end: int, kind: int) -> None:
-    """Make ``token`` the one that spans ``chars[start:end]``, with nothing yet looked up."""
-    state = EMPTY_KEY
-    previous = run = longest = capitals = 0
-    for at in range(start, end):
-        char = chars[as_index(at)]
-        code = char & CODE
-        if code == 0:
-            continue
-        capitals += char & CAPITAL != 0
-        run = run + 1 if (code == previous) & (char >> CLASS_SHIFT != Class.DIGIT) else 1
-        longest = max(longest, run)
-        state = extend(state, code) if run <= 2 else state
-        previous = code
-    token.key = _MENTION_KEY if kind == Kind.MENTION else finish(state)
+def unread(start: int) -> Spelling:
+    return Spelling(start, EMPTY_KEY, 0, 0, 0, 0)
+
+
+@step
+def read_on(spelling: Spelling, chars: Chars) -> Spelling:
+    """Add one more character."""
+    end, state, previous, run, longest, capitals = spelling
+    char = chars[end]
+    code = char & CODE
+    if code == 0:
+        return Spelling(end + 1, state, previous, run, longest, capitals)
+    capitals += char & CAPITAL != 0
+    if code != previous or class_of(char) == Class.DIGIT:
+        return Spelling(end + 1, extend(state, code), code, 1, longest, capitals)
+    state = extend(state, code) if run < 2 else state
+    return Spelling(end + 1, state, code, run + 1, max(longest, run + 1), capitals)
+
+
+@step
+def describe(
+    token: Record, chars: Chars, start: int, end: int, kind: int, spelling: Spelling
+) -> None:
+    """Make ``token`` the one that spans ``chars[start:end]``, with nothing yet looked up.
+
+    ``spelling`` covers as many of its characters as the caller has read.
+    """
+    if kind == Kind.MENTION or kind == Kind.LINK:
+        spelling = unread(end)
+    while spelling.end < end:
+        spelling = read_on(spelling, chars)
+    capitals, longest = spelling.capitals, max(spelling.longest_run, spelling.run)
+    token.key = _MENTION_KEY if kind == Kind.MENTION else finish(spelling.state)
     if kind == Kind.LINK:
         token.key = _LINK_KEY
     token.start, token.end, token.kind = start, end, kind
     token.word, token.tag, token.phrase, token.phrase_length = MISSING, 0, 0, 0
     token.shortened = 0
-    if kind in (Kind.MENTION, Kind.LINK):
-        capitals = longest = 0
     token.capitals, token.longest_run = min(capitals, _MOST), min(longest, _MOST)
     shouted = (capitals > 1) & (capitals >= end - start - 1) & (chars[end - 1] & CAPITAL != 0)
     initial = chars[start] & CAPITAL != 0

@@ -6,7 +6,7 @@ from sail.text.characters import CODE, Chars, Class, class_of
 from sail.text.elongation import respell
 from sail.text.hashtags import Splitter, split_run
 from sail.text.keys import MISSING, ahead, expect, find
-from sail.text.tokens import Flag, Kind, describe
+from sail.text.tokens import Flag, Kind, describe, unread
 from sail.text.vocabulary import Vocabulary
 
 HYPHEN, UNDERSCORE = b"-_"
@@ -50,7 +50,8 @@ def _split(
     for i in range(first_part, n):
         start, end = as_int(words[i].start), as_int(words[i].end)
         is_number = class_of(chars[start]) == Class.DIGIT == class_of(chars[end - 1])
-        describe(words[i], chars, start, end, Kind.NUMBER.value if is_number else Kind.WORD.value)
+        kind = Kind.NUMBER.value if is_number else Kind.WORD.value
+        describe(words[i], chars, start, end, kind, unread(start))
         _look_up(words[i], chars, vocabulary)
         words[i].flags |= Flag.FROM_HASHTAG * is_hashtag
         if start == token.start:

@@ -11,7 +11,7 @@ import numpy as np
 from sail._core.arrays import Bools, Bytes, Floats, Ints
 from sail.text.batch import as_batch
 from sail.text.hashtags import EDGE, LENGTHS, N_LETTERS, Splitter, letter_of
-from sail.text.keys import MISSING
+from sail.text.keys import MISSING, build_index
 from sail.text.phrases import Phrases
 from sail.text.reader import Reader
 from sail.text.tokenizer import alphabet
@@ -104,12 +104,13 @@ def _cuts(words: list[str]) -> int:
 def scorer(hashtags: Hashtags, vocabulary: Vocabulary) -> Callable[[Splitter], Bools]:
     """Which hashtags a splitter gets right, quickly enough to ask thousands of times."""
     batch, nothing = as_batch([f"#{tag}" for tag in hashtags.tags]), Phrases.of({})
+    no_idioms = build_index(nothing.keys)
     accepted = np.full((max(map(len, hashtags.accepted)), len(hashtags.tags)), -1)
     for i, splits in enumerate(hashtags.accepted):
         accepted[: len(splits), i] = [_cuts(re.sub(r"[^\w ]|_", "", s).split()) for s in splits]
 
     def right(splitter: Splitter) -> Bools:
-        items, first, _, _ = Reader(vocabulary, splitter, nothing.rows, nothing).read(batch)
+        items, first, _, _ = Reader(vocabulary, splitter, no_idioms, nothing).read(batch)
         sizes = (items["end"] - items["start"]) * (items["kind"] != Kind.HASHTAG)
         ends = sizes.cumsum()
         ends -= np.repeat((ends - sizes)[first[:-1]], np.diff(first))

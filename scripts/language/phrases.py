@@ -9,7 +9,8 @@ from gensim.models.phrases import npmi_scorer
 
 from sail.text.batch import as_batch
 from sail.text.language import Language
-from sail.text.phrases import LONGEST_PHRASE, Phrases, WordKeys
+from sail.text.matching import LONGEST_TERM, WordKeys
+from sail.text.phrases import Phrases
 from sail.text.preprocess import preprocess
 from sail.text.tokens import Kind
 from scripts.corpora import DATA
@@ -58,7 +59,7 @@ def _lemma_forms(words: list[str]) -> dict[Phrase, Phrase]:
     listed = {}
     for lemma, parts in wordnet.senses().items():
         base = tuple(lemma.split() if lemma in known else lemma.replace("-", " ").split())
-        if 1 < len(base) <= LONGEST_PHRASE and known.issuperset(base):
+        if 1 < len(base) <= LONGEST_TERM and known.issuperset(base):
             listed[base] = base
             if "verb" in parts:
                 inflected |= {(word, *base[1:]): base for word in inflections[base[0], "verb"]}

@@ -9,7 +9,7 @@ import wordfreq
 from sail._core.arrays import Bools, Bytes, Floats
 from sail.text.batch import as_batch
 from sail.text.forms import normal_forms
-from sail.text.keys import build_index, rows_of
+from sail.text.keys import rows_of
 from sail.text.tokenizer import scan
 from sail.text.tokens import Kind
 from sail.text.vocabulary import NAT, NegationRole, Vocabulary
@@ -97,9 +97,8 @@ def build(tweets: Stream) -> tuple[Vocabulary, list[str]]:
     keys, firsts = np.unique(tokens.items["key"][tokens.first[alone]], return_index=True)
     keys, words = keys[firsts.argsort()], [words[i] for i in alone[np.sort(firsts)]]
     rows = {word: row for row, word in enumerate(words)}
-    vocabulary = Vocabulary(
+    vocabulary = Vocabulary.of(
         keys,
-        build_index(keys),
         as_costs(np.array([shares[word] for word in words])),
         np.array([_role(word) for word in words], np.uint8),
         np.array([rows.get(_lemma(word, shares), rows[word]) for word in words], np.int32),
