@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from sail._core.arrays import Floats, Ints, Keys, Record, Records
-from sail._core.kernel import as_index, kernel, step
+from sail._core.kernel import kernel, step
 from sail.features.feature import (
     CUT_SPANS,
     FLAG_SHIFT,
@@ -25,7 +25,8 @@ from sail.text.tokenizer import scan
 from sail.text.tokens import Kind
 
 # A pass reads one rating of the selected tokens in one span. ``reach`` is 1 for bigrams, else 0.
-_PASS = np.dtype([(field, np.int64) for field in ("row", "reach", "marks", "span")])
+# ``beyond_total`` says whether any statistic but the sum is wanted of it.
+_PASS = np.dtype([(f, np.int64) for f in ("row", "reach", "marks", "span", "beyond_total")])
 # A feature joins a statistic of pass ``a`` with a statistic of pass ``b``.
 _FEATURE = np.dtype([(f, np.int32) for f in ("a", "a_statistic", "b", "b_statistic", "form")])
 _SUMS = np.dtype([(field, np.float32) for field in ("count", "low", "high", "total", "squares")])
@@ -65,12 +66,14 @@ class StatisticsPlan:
             return passes.setdefault(read, len(passes)), measure.statistic
 
         table = [(*operand(feature.a), *operand(feature.b), feature.form) for feature in features]
+        operands = [each for row in table for each in (row[:2], row[2:4])]
+        beyond_total = {number for number, statistic in operands if statistic != Statistic.SUM}
         cuts = {first_of_pair(span) for *_, span in passes if span in CUT_SPANS}
         self._n_features = len(table)
         self._n_passes = len(passes)
         self._tables: _Tables = (
             np.array(table, _FEATURE),
-            np.array(list(passes), _PASS),
+            np.array([(*read, number in beyond_total) for read, number in passes.items()], _PASS),
             np.array(sorted(cuts), np.int64),
             row_of.get(rows.valence, 0),  # it is absent only when no feature reads a turn
             scan(as_batch(["but"])).items["key"].copy(),
@@ -95,18 +98,20 @@ class StatisticsPlan:
 @step
 def _add_up(ratings: Floats, marks: Ints, read: Record, start: int, end: int, sums: Record) -> None:
     """Fill ``sums`` from the rated n-grams whose first and last tokens have the wanted marks."""
-    wanted, reach = read.marks, read.reach
+    wanted, reach, beyond_total = read.marks, read.reach, read.beyond_total
     count, low, high, total, squares = _ZERO, _INFINITY, -_INFINITY, _ZERO, _ZERO
     for i in range(start, end - reach):
-        rating = ratings[as_index(i)]
-        selected = marks[as_index(i)] & marks[as_index(i + reach)] & wanted == wanted
-        rating = rating if selected else _NAN  # NaN fails every comparison below
-        low = rating if rating < low else low
-        high = rating if rating > high else high
-        count += _ZERO if np.isnan(rating) else _ONE
-        rating = _ZERO if np.isnan(rating) else rating
-        total += rating
-        squares += rating * rating
+        rating = ratings[i]
+        if wanted:
+            selected = marks[i] & marks[i + reach] & wanted == wanted
+            rating = rating if selected else _NAN  # NaN fails every comparison below
+        known = _ZERO if np.isnan(rating) else rating
+        total += known
+        if beyond_total:
+            low = rating if rating < low else low
+            high = rating if rating > high else high
+            count += _ZERO if np.isnan(rating) else _ONE
+            squares += known * known
     sums.count, sums.low, sums.high, sums.total, sums.squares = count, low, high, total, squares
 
 
@@ -177,9 +182,9 @@ def _measure(
             around_target(items, start, end, but[0], bounds[text])
         present = 0
         for i in range(start, end):
-            token = items[as_index(i)]
+            token = items[i]
             mark = 1 << token.tag | 1 << KIND_SHIFT + token.kind | token.flags << FLAG_SHIFT
-            marks[as_index(i)] = mark
+            marks[i] = mark
             present |= mark
         if not present & _EVIDENCE:
             blank[n_blank] = text

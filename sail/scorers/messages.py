@@ -8,7 +8,7 @@ parts, so it divides exactly among them: layer-wise relevance propagation (Arras
 import numpy as np
 
 from sail._core.arrays import Floats, Ints, Records
-from sail._core.kernel import as_index, kernel, step
+from sail._core.kernel import kernel, step
 from sail._core.lanes import Lanes, aligned, load, spread, store, total
 from sail.scorers.base import Rating
 from sail.scorers.network import (
@@ -70,9 +70,7 @@ def _hand_back(
     table, styles, head = tables
     for text in range(len(first) - 1):
         start, size = first[text], first[text + 1] - first[text]
-        sums, _, per_token = activate(
-            items, found, as_index(start), as_index(size), table, styles, hidden, reach
-        )
+        sums, _, per_token = activate(items, found, start, size, table, styles, hidden, reach)
         plain, weighted = load(head[0]) * per_token, load(head[1]) / (sums + spread(1))
         words, own_net = found[start : start + size], net[start : start + size]
         for i in range(size):

@@ -22,7 +22,7 @@ from sail._core import archive
 from sail._core.archive import Packed, checked
 from sail._core.arrays import Floats, Ints, Keys, Records
 from sail._core.bundled import LEXICA
-from sail._core.kernel import as_index, as_int, kernel, prefetch, step
+from sail._core.kernel import as_int, kernel, prefetch, step
 from sail._core.lanes import LINE, WIDTH, Lanes, aligned, at_least_zero, load, spread, store, total
 from sail.scorers.base import Rating
 from sail.text.keys import MISSING, Index, ahead, build_index, expect, find
@@ -43,6 +43,7 @@ MAX_DIMENSIONS = 64
 WEIGHT_UNIT = 256
 TARGET_TOKENS = 4  # Sums are divided by this, as most of a long text never reaches the target.
 _MAX_VALUE = 1e6
+_WORDS_AHEAD = 32  # By then the next text has begun, and its rows must be in the cache.
 _NO_POOLS = np.empty((0, 2, CHANNELS), np.float32)
 
 
@@ -209,6 +210,13 @@ def _passed_on(state: Lanes, word: Ints, row: int) -> Lanes:
 
 
 @step
+def _expect_word(table: Ints, word: int) -> None:
+    """Prefetch a word's rows. The negated one is seldom read."""
+    for row in (0, 2, 3, 4, 5):
+        prefetch(table, (word * table.shape[1] + row) * CHANNELS)
+
+
+@step
 def _find_reach(items: Records, found: Ints, table: Ints, reach: Floats) -> None:
     """Find how much of each token of one text reaches its target. The target's own is none."""
     for i in range(len(items)):
@@ -244,18 +252,14 @@ def activate(
         _find_reach(items[start : start + size], found[start:], table, reach)
     # The backward pass adds each word's embedding to what the words after it send.
     state = spread(0)
-    for back in range(size):
-        i = size - back - as_index(1)
+    for i in range(size - 1, -1, -1):
         word, style = table[found[start + i, 0]], found[start + i, 1]
         store(hidden[i], state + load(word[style & 1]) + load(styles[style]))
         state = _passed_on(state, word, WordRow.BACKWARD.value)
     # The forward pass adds what the words before it send, and pools the result.
     state = sums = squares = spread(0)
     for i in range(size):
-        # The next text's rows are fetched meanwhile.
-        coming = found[min(start + size + i, as_index(len(found) - 1)), 0]
-        for row in range(table.shape[1]):
-            prefetch(table, (coming * table.shape[1] + row) * CHANNELS)
+        _expect_word(table, found[min(start + i + _WORDS_AHEAD, len(found) - 1), 0])
         activation = at_least_zero(load(hidden[i]) + state)
         if has_target:
             activation = activation * load(reach[i])
@@ -284,7 +288,7 @@ def _rate(
     hidden = scratch[skipped : skipped + n_rows * CHANNELS].reshape(n_rows, CHANNELS)
     reach = hidden[n_rows // 2 :]
     for text in range(len(first) - 1):
-        start, size = as_index(first[text]), as_index(first[text + 1] - first[text])
+        start, size = first[text], first[text + 1] - first[text]
         sums, squares, per_token = activate(items, found, start, size, table, styles, hidden, reach)
         per_activation = spread(1) / (sums + spread(1))
         if len(pools):

@@ -13,7 +13,7 @@ import numpy as np
 
 from sail._core.archive import Packed, checked
 from sail._core.arrays import Floats, Ints, Keys, Records
-from sail._core.kernel import as_index, kernel, step
+from sail._core.kernel import kernel, step
 from sail.scorers.base import Rating
 from sail.text.keys import Index, Key, ahead, build_index, expect, find, pair
 from sail.text.tokens import Flag, Tokens
@@ -115,8 +115,8 @@ def _add(
     for r in range(len(rows)):
         ratings, later = values[rows[r]], np.float32(0)
         for i in range(len(keys) - 1, -1, -1):
-            earlier = weights[keys[as_index(i), 1], r]
+            earlier = weights[keys[i, 1], r]
             halves = (earlier + later) * np.float32(0.5)
-            own = weights[keys[as_index(i), 0], r] + weights[keys[as_index(i), 2], r]
-            ratings[as_index(i)] += own + halves
+            own = weights[keys[i, 0], r] + weights[keys[i, 2], r]
+            ratings[i] += own + halves
             later = earlier

@@ -20,8 +20,7 @@ class StrengthScorer:
     ratings = (POSITIVE, NEGATIVE)
 
     def rate(self, tokens: Tokens, values: Floats, rows: Ints) -> None:
-        positive, negative = self.model.token_strengths(tokens).T
-        values[rows[0]], values[rows[1]] = positive, -negative
+        self.model.rate_tokens(tokens, values, rows)
 
     def take(self, wanted: Collection[Rating]) -> Self:
         return self

@@ -5,16 +5,29 @@ from typing import NamedTuple
 import numpy as np
 
 from sail._core.arrays import Ints, Keys, Record, Records
-from sail._core.kernel import as_index, as_int, kernel, step
+from sail._core.kernel import as_int, kernel, prefetch, step
 from sail.strength.spelling import MAX_LETTERS, correct
 from sail.strength.words import WORD, ListedWords, Role
 from sail.text.characters import CAPITAL, CODE, Chars
-from sail.text.keys import EMPTY_KEY, MISSING, Index, Key, Sieve, extend, find, finish, pair, passes
+from sail.text.keys import (
+    EMPTY_KEY,
+    MISSING,
+    Index,
+    Key,
+    Sieve,
+    extend,
+    find,
+    finish,
+    pair,
+    passes,
+    sifted,
+)
 from sail.text.tokens import Flag, Kind, Tokens
 
 # Paired with a key, these mark a wildcard's stem and an emoticon in one letter case.
 STEM_MARK, CASE_MARK = Key(1), Key(2)
 LONGEST_STEM = 62
+_ENTRIES_AHEAD = 16  # tokens
 DOT, QUESTION, EXCLAMATION, ELLIPSIS = map(ord, ".?!…")
 MEANINGS = Role.BOOSTER | Role.NEGATOR
 
@@ -24,7 +37,8 @@ class CompiledLists(NamedTuple):
 
     rows: Index
     entries: Records
-    sieve: Sieve  # of the keys that are worth a search
+    sieve: Sieve  # of every entry
+    searched: Sieve  # of the keys that are worth a search
     stem_lengths: Ints  # by ``stem_slot``: bit n is set if a wildcard's stem has n letters
     dictionary: Index
 
@@ -33,11 +47,20 @@ def look_up(
     tokens: Tokens, table: CompiledLists, settings: Records, every: bool = False
 ) -> ListedWords:
     """Look up the tokens that matter to the rules or, if asked, ``every`` token."""
+    words, bounds = listed_words(tokens, table, settings, every)
+    return ListedWords(words[bounds[0] :], bounds - bounds[0], np.diff(tokens.first))
+
+
+def listed_words(
+    tokens: Tokens, table: CompiledLists, settings: Records, every: bool = False
+) -> tuple[Records, Ints]:
+    """Return the words, which fill only the end of their array, and where each text's begin."""
     items, first, chars, _ = tokens
-    words, bounds = np.empty(len(items), WORD), np.empty_like(first)
-    keys, letters = np.empty(len(items), np.uint64), np.empty(MAX_LETTERS + 2, np.int32)
-    _look_up(items, first, chars, *table, settings, every, keys, letters, words, bounds)
-    return ListedWords(words[bounds[0] :], bounds - bounds[0], first[1:] - first[:-1])
+    n = len(items)
+    words, bounds = np.empty(n, WORD), np.empty(len(first), np.int64)
+    keys, scratch = np.empty(n, np.uint64), np.empty(n + MAX_LETTERS + 2, np.int32)
+    _look_up(items, first, chars, *table, settings, every, keys, scratch, words, bounds)
+    return words, bounds
 
 
 @step
@@ -48,9 +71,9 @@ def stem_slot(first: int, second: int, third: int) -> int:
 
 @step
 def _stem_lengths(letters: Chars, at: int, stem_lengths: Ints) -> int:
-    third = letters[as_index(min(at + 2, len(letters) - 1))]
-    slot = stem_slot(letters[as_index(at)], letters[as_index(at + 1)], third)
-    return stem_lengths[as_index(slot)]
+    third = letters[min(at + 2, len(letters) - 1)]
+    slot = stem_slot(letters[at], letters[at + 1], third)
+    return stem_lengths[slot]
 
 
 @step
@@ -121,6 +144,7 @@ def _longest_entry(
     stop: int,
     chars: Chars,
     index: Index,
+    sieve: Sieve,
     entries: Records,
 ) -> None:
     """Give a token the meaning of the longest term, idiom or emoticon that starts at it."""
@@ -136,7 +160,7 @@ def _longest_entry(
         if not role & Role.CONTINUES or last == stop or items[last].flags & Flag.AFTER_LINE_BREAK:
             break
         key = pair(key, keys[last])
-        row = find(index, key)
+        row = find(index, sifted(sieve, key))
 
 
 @step
@@ -198,34 +222,39 @@ def _look_up(
     index: Index,
     entries: Records,
     sieve: Sieve,
+    searched: Sieve,
     stem_lengths: Ints,
     dictionary: Index,
     settings: Records,
     every: bool,
     keys: Keys,
-    letters: Chars,
+    scratch: Ints,
     words: Records,
     bounds: Ints,
 ) -> None:
     """Look the tokens up backwards, so that an idiom finds its later words already corrected."""
+    rows, letters = scratch[: len(items)], scratch[len(items) :]
+    for i in range(len(items)):
+        keys[i] = items[i].key
+        rows[i] = find(index, sifted(sieve, keys[i]))
     rules, n = settings[0], len(words)
     every |= rules.over_sentences != 0  # for a mean, even an empty sentence counts
     bounds[len(first) - 1] = n
     for text in range(len(first) - 2, -1, -1):
         start, stop, key = first[text], first[text + 1], EMPTY_KEY
         for i in range(stop - 1, start - 1, -1):
-            token = items[as_index(i)]
-            following, key = key, token.key
-            keys[as_index(i)] = key
+            token = items[i]
+            following, key, row = key, token.key, as_int(rows[i])
+            prefetch(entries, rows[max(i - _ENTRIES_AHEAD, 0)])
             is_word = token.kind == Kind.WORD
             stems = is_word & (_stem_lengths(chars, as_int(token.start), stem_lengths) != 0)
-            matters = passes(sieve, key) | passes(sieve, pair(key, following)) | every | stems
+            matters = passes(searched, key) | passes(searched, pair(key, following)) | every | stems
             matters |= (token.kind >= Kind.EMOTICON) | (token.kind == Kind.HASHTAG)
             matters |= (token.longest_run > 1) | (token.flags & Flag.AFTER_LINE_BREAK != 0)
             if not matters:
                 continue
             n -= 1
-            word, row = words[as_index(n)], find(index, key)
+            word = words[n]
             word.place, word.role, word.singles = i - start, _typed_role(token, chars), 0
             word.term, word.boost, word.length = MISSING, 0, 1
             is_word |= token.kind == Kind.EMOTICON
@@ -249,5 +278,5 @@ def _look_up(
             if row != MISSING:
                 keys[i] = key = entries[row].key
                 word.role |= entries[row].role & (Role.MISS | Role.SLANG)
-                _longest_entry(word, row, items, keys, i, stop, chars, index, entries)
+                _longest_entry(word, row, items, keys, i, stop, chars, index, sieve, entries)
         bounds[text] = n

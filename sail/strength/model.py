@@ -15,9 +15,9 @@ from sail._core.arrays import Floats, Ints
 from sail._core.bundled import LEXICA
 from sail._core.errors import SailError
 from sail.strength.lists import MAX_VALENCE, RATED, WordLists, strength_of
-from sail.strength.lookup import look_up
+from sail.strength.lookup import listed_words, look_up
 from sail.strength.rules import PRESETS, Rules
-from sail.strength.scoring import rate, rounded, share_out
+from sail.strength.scoring import rate, rate_tokens, rounded
 from sail.strength.table import build_table, valences_of
 from sail.strength.trace import Trace, build_traces
 from sail.strength.words import ListedWords
@@ -91,24 +91,23 @@ class StrengthModel:
             if abs(new - old) > 1e-6
         }
 
+    def _keyed(self, tokens: Tokens) -> Tokens:
+        return with_spelled_keys(tokens) if self._lists_names else tokens
+
     def look_up(self, tokens: Tokens) -> ListedWords:
-        if self._lists_names:
-            tokens = with_spelled_keys(tokens)
-        return look_up(tokens, self._table, self.settings)
+        return look_up(self._keyed(tokens), self._table, self.settings)
 
     def _rate(self, tokens: Tokens) -> tuple[ListedWords, Floats]:
         words = self.look_up(tokens)
         return words, rate(words, self.valences, self.settings)
 
-    def token_strengths(self, tokens: Tokens) -> Floats:
-        """Return each token's positive and negative strength, both as unrounded sizes from 1 to 5.
+    def rate_tokens(self, tokens: Tokens, values: Floats, rows: Ints) -> None:
+        """Write each token's two strengths, unrounded, to these ``rows`` of ``values``.
 
-        The maximum over a text's tokens is the text's strength.
+        They run from 1 to 5 and from -1 to -5. The extreme over a text is the text's strength.
         """
-        words, strengths = self._rate(tokens)
-        out = np.ones((len(tokens.items), 2), np.float32)
-        share_out(words.items, words.first, tokens.first, strengths, out)
-        return out
+        words, first = listed_words(self._keyed(tokens), self._table, self.settings)
+        rate_tokens(words, first, tokens.first, self.valences, self.settings, values, rows)
 
     def traces(self, tokens: Tokens, texts: Sequence[str]) -> list[Trace]:
         """Return the trace of each of ``texts``, whose tokens these are."""

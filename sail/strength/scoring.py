@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from sail._core.arrays import Floats, Ints, Record, Records
-from sail._core.kernel import as_index, kernel, step
+from sail._core.kernel import kernel, step
 from sail.strength.lists import MAX_VALENCE
 from sail.strength.words import Applied, ListedWords, Role
 from sail.text.keys import MISSING
@@ -90,8 +90,8 @@ def _rate_sentence(words: Records, at: int, stop: int, valences: Floats, rules: 
     boost = previous = 0.0
     reach = -1.0  # how many more words the last negator can pass over
     is_question = False
-    while at < stop and (at == start or not words[as_index(at)].role & Role.STARTS_LINE):
-        word = words[as_index(at)]
+    while at < stop and (at == start or not words[at].role & Role.STARTS_LINE):
+        word = words[at]
         word.positive, word.negative, word.applied = 0, 0, 0
         role, gap = word.role, word.place - place
         at += 1
@@ -137,7 +137,7 @@ def _pool(words: Records, start: int, stop: int, mean: bool) -> tuple[float, flo
     positive = negative = positives = negatives = positive_sum = negative_sum = 0.0
     n = 0
     for i in range(start, stop):
-        up, down = words[as_index(i)].positive, words[as_index(i)].negative
+        up, down = words[i].positive, words[i].negative
         positive, negative = max(positive, up), max(negative, down)
         positives, negatives = positives + up * up, negatives + down * down
         positive_sum, negative_sum = positive_sum + up, negative_sum + down
@@ -192,19 +192,39 @@ def rate(words: ListedWords, valences: Floats, settings: Records) -> Floats:
     return sizes
 
 
+@step
+def _share_out(words: Records, negative: bool, size: float, strengths: Floats) -> None:
+    """Give one text's tokens their strengths. The strongest gets the text's, and none gets more."""
+    sign = -1.0 if negative else 1.0
+    strongest, top = MISSING, 1.0
+    for word in words:
+        own = 1.0 + (word.negative if negative else word.positive)
+        strengths[word.place] = sign * min(own, size)
+        strongest, top = word.place if own > top else strongest, max(own, top)
+    if strongest != MISSING:
+        strengths[strongest] = sign * size
+
+
 @kernel
-def share_out(words: Records, first: Ints, first_token: Ints, sizes: Floats, out: Floats) -> None:
-    """Give each token its strength. The strongest gets that of its text, and none gets more."""
+def rate_tokens(
+    words: Records,
+    first: Ints,
+    first_token: Ints,
+    valences: Floats,
+    settings: Records,
+    values: Floats,
+    rows: Ints,
+) -> None:
+    """Write each token's positive and negative strength to these two ``rows`` of ``values``."""
+    positives, negatives = values[rows[0]], values[rows[1]]
+    for token in range(len(positives)):
+        positives[token], negatives[token] = 1, -1
     for text in range(len(first) - 1):
-        for side in range(2):
-            strongest, top = MISSING, 1.0
-            for i in range(first[text], first[text + 1]):
-                token = first_token[text] + words[i].place
-                own = 1.0 + (words[i].negative if side else words[i].positive)
-                out[token, side] = min(own, sizes[text, side])
-                strongest, top = token if own > top else strongest, max(own, top)
-            if strongest != MISSING:
-                out[strongest, side] = sizes[text, side]
+        start, stop, token = first[text], first[text + 1], first_token[text]
+        n_tokens = first_token[text + 1] - token
+        positive, negative = rate_text(words, start, stop, n_tokens, valences, settings[0])
+        _share_out(words[start:stop], False, positive, positives[token:])
+        _share_out(words[start:stop], True, negative, negatives[token:])
 
 
 def rounded(strengths: Floats) -> Ints:

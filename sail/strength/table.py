@@ -145,7 +145,8 @@ class _ListCompiler:
         entries["role"][alias[both]] |= entries["role"][standard[both]] & Role.CONTINUES
         # A word that only starts idioms, such as "the", passes together with the next word.
         searched = np.concatenate([keys[~only_starts], self.aliases, *self.bigrams])
-        return CompiledLists(index, entries, build_sieve(searched), self.stem_lengths, dictionary)
+        sieves = build_sieve(keys), build_sieve(searched)
+        return CompiledLists(index, entries, *sieves, self.stem_lengths, dictionary)
 
     def _keys(self, tokens: Tokens) -> Keys:
         """Return each entry's key. The starts of one with several tokens become entries too."""

@@ -53,11 +53,17 @@ def test_a_text_is_rated_within_the_scales_and_apart_from_its_neighbours(texts):
     assert sizes.tolist() == [model.sizes([text])[0].tolist() for text in texts]
 
 
+def token_strengths(model, tokens):
+    values = np.empty((2, len(tokens.items)), np.float32)
+    model.rate_tokens(tokens, values, np.arange(2))
+    return np.abs(values.T)
+
+
 @given(batches, st.booleans())
 def test_the_strongest_token_has_the_strength_of_its_text(texts, preprocessed):
     batch, model = as_batch(texts), StrengthModel.bundled()
     tokens = preprocess(batch, english(), tags=False) if preprocessed else scan(batch)
-    each = model.token_strengths(tokens)
+    each = token_strengths(model, tokens)
     for (start, stop), trace in zip(
         pairwise(tokens.first), model.traces(tokens, texts), strict=True
     ):
@@ -87,7 +93,7 @@ def test_a_split_hashtag_counts_once_through_its_words(paper):
 def test_a_key_that_an_earlier_stage_replaced_decides(paper):
     tokens = scan(as_batch(["happily", "niiice", "sad"]))
     tokens.items["key"][:2] = tokens.items["key"][2]
-    assert paper().token_strengths(tokens).tolist() == [[1, 3], [1, 4], [1, 3]]
+    assert token_strengths(paper(), tokens).tolist() == [[1, 3], [1, 4], [1, 3]]
 
 
 def test_a_trace_tells_which_rule_did_what(paper):
