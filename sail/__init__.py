@@ -51,6 +51,9 @@ if TYPE_CHECKING:
     from sail.workflows.evaluate import evaluate_files as evaluate_files
     from sail.workflows.frames import classify_frame as classify_frame
     from sail.workflows.lexicon import emotiword_from_files as emotiword_from_files
+    from sail.workflows.sample import sample as sample
+    from sail.workflows.sample import sample_files as sample_files
+    from sail.workflows.shares import shares as shares
     from sail.workflows.strength import strength_files as strength_files
     from sail.workflows.topics import topics as topics
     from sail.workflows.topics import topics_from_files as topics_from_files
@@ -88,8 +91,11 @@ else:
         "pmi_lexicon": "sail.lexicon.build.pmi",
         "read_labelled": "sail.io.labelled",
         "read_lexicon": "sail.lexicon.readers",
+        "sample": "sail.workflows.sample",
+        "sample_files": "sail.workflows.sample",
         "score": "sail.evaluation.scores",
         "select_weighted": "sail.nbtree.stepwise",
+        "shares": "sail.workflows.shares",
         "split_hashtag": "sail.text.preprocess",
         "strength_files": "sail.workflows.strength",
         "tokenize": "sail.text.tokenizer",

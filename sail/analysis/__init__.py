@@ -1,1 +1,1 @@
-"""What many classified texts add up to: class shares, and the words that drive them."""
+"""What many classified texts add up to: class shares, samples to label, and topics."""

@@ -1,123 +1,73 @@
-"""Summing up a stream of classified texts in constant memory."""
+"""The shares of a stream of classified posts: overall, by group and over time."""
 
-from datetime import datetime, timedelta
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from sail._core.arrays import Floats, Ints
-from sail.analysis.tally import Groups, Tally
-from sail.model import Model
-from sail.model.explanation.explanation import Explanation
-from sail.text.batch import Texts, as_batch
+from sail._core.arrays import Floats, Keys
+from sail.analysis.shares import Correction, GroupShares, group_shares
+from sail.analysis.sheets import Sheet
+from sail.analysis.tally import Tally
 
-SAMPLE = 2000  # texts kept, to be explained
-LONGEST = 4000  # bytes; a longer text stays out of the sample
-MAX_HOURS = 2000  # beyond this many, only days are kept
-MAX_PERIODS = 100  # on a chart
-FEW = 20  # texts an hour, below which days make the better chart
-PERIODS = {
-    "hour": lambda time: time,
-    "day": lambda time: time.replace(hour=0),
-    "week": lambda time: time.replace(hour=0) - timedelta(time.weekday()),
-    "month": lambda time: time.replace(day=1, hour=0),
-    "year": lambda time: time.replace(month=1, day=1, hour=0),
+ABOUT = "sail_about"  # among a summary's groupings, the named target that a row is about
+
+_START_OF = {
+    "hour": lambda hour: hour,
+    "day": lambda hour: hour.replace(hour=0),
+    "week": lambda hour: hour.replace(hour=0) - timedelta(hour.weekday()),
+    "month": lambda hour: hour.replace(day=1, hour=0),
+    "year": lambda hour: hour.replace(month=1, day=1, hour=0),
 }
 
 
 class Summary:
-    """Class shares, overall, by group and over time, and a random sample of the texts."""
+    """Takes posts with `add`, then perhaps a sheet with `correct`, and then gives shares."""
 
-    def __init__(self, model: Model) -> None:
-        self.model = model
-        self.n = 0
-        self._priors = np.asarray(model.priors, float)
-        self._whole, self._groups, self._times = (Tally(len(self._priors)) for _ in range(3))
-        self._unit = "h"
-        self._sample: list[tuple[float, str, Any]] = []
-        self._rng = np.random.default_rng(0)
+    def __init__(self, classes: Sequence[Any], by: Sequence[str] = ()) -> None:
+        self.classes, self.by = [str(name) for name in classes], list(by)
+        self.sheet: Sheet | None = None
+        self.tally = Tally(len(self.classes))
+        self._correction: Correction | None = None
+
+    @property
+    def n_posts(self) -> int:
+        return self.tally.n_posts
 
     def add(
         self,
-        texts: Texts,
+        keys: Keys,
         probabilities: Floats,
-        groups: Any = None,
-        dates: Any = None,
-        spans: Ints | None = None,
+        groups: Mapping[str, pa.Array] = {},
+        dates: pa.Array | None = None,
     ) -> None:
-        """Take a batch. ``groups`` are strings and ``dates`` NumPy dates; either may have gaps."""
-        n = len(probabilities)
-        if not n:
-            return
-        self.n += n
-        self._whole.add(probabilities, [""], np.zeros(n, np.int64))
-        if groups is not None:
-            column = groups if isinstance(groups, pa.ChunkedArray) else pa.array(groups)
-            column = pa.chunked_array(column).cast(pa.large_string()).combine_chunks()
-            coded = column.fill_null("").dictionary_encode()
-            self._groups.add(probabilities, coded.dictionary.to_pylist(), coded.indices.to_numpy())
-        if dates is not None:
-            self._add_times(probabilities, np.asarray(dates, "datetime64[h]"))
-        self._draw(texts, n, spans)
+        """Take a batch. ``groups`` has a column of strings for each name in ``by``."""
+        columns = [pc.utf8_trim_whitespace(groups[name].fill_null("")) for name in self.by]
+        hours = None if dates is None else pc.floor_temporal(dates, unit="hour")
+        self.tally.add(keys, probabilities, columns, hours)
 
-    def whole(self) -> Groups:
-        return self._whole.groups(self._priors)
+    def correct(self, sheet: Sheet) -> None:
+        """Use the sheet's labels from now on."""
+        self.sheet, self._correction = sheet, Correction.of(sheet, self.tally)
 
-    def groups(self) -> Groups:
-        return self._groups.groups(self._priors, _natural)
+    def shares(self, *by: str) -> GroupShares:
+        grouping = self.tally.by_columns(*map(self.by.index, by))
+        return group_shares(self.tally, grouping, self._correction)
 
-    def times(self) -> tuple[str, Groups] | None:
-        """Return the period that suits a chart and the shares in each, if there are several."""
-        spanned = {
-            name: len(set(map(start, self._times.numbers))) for name, start in PERIODS.items()
+    def over(self, period: str) -> GroupShares:
+        """Return the shares in each period, named by its start. Undated posts are left out."""
+        found = group_shares(self.tally, self.tally.by_time(_START_OF[period]), self._correction)
+        return found.take([at for at, (start,) in enumerate(found.names) if start])
+
+    def n_periods(self) -> dict[str, int]:
+        """Return how many hours, days, weeks, months and years have a post."""
+        return {
+            period: sum(start is not None for (start,) in self.tally.by_time(start_of).names)
+            for period, start_of in _START_OF.items()
         }
-        if self._unit != "h" or (spanned["day"] > 2 and self.n < FEW * spanned["hour"]):
-            del spanned["hour"]
-        period = next((name for name, n in spanned.items() if n <= MAX_PERIODS), "year")
-        if spanned[period] < 2:
-            return None
-        return period, self._times.merged(PERIODS[period]).groups(self._priors)
 
-    def explanations(self) -> list[Explanation]:
-        """Explain a random sample of at most ``SAMPLE`` texts."""
-        texts = [text for _, text, _ in self._sample]
-        spans = [span for _, _, span in self._sample if span is not None]
-        return list(self.model.explain_many(texts, np.array(spans) if spans else None))
-
-    def shares(self, by: str | None = None) -> dict[str, list[Any]]:
-        """Return a table of the shares, with each group's name in the column ``by``."""
-        found = self.groups() if by else self.whole()
-        columns = {"n": found.sizes.tolist()}
-        parts = found.shares._asdict() | {"counted": found.labels / found.sizes[:, None]}
-        for c, name in enumerate(self.model.classes_):
-            columns |= {f"{part}_{name}": of[:, c].round(4).tolist() for part, of in parts.items()}
-        if by:
-            return {f"by_{by}" if by in columns else by: found.names} | columns
-        return columns
-
-    def _add_times(self, probabilities: Floats, hours: Any) -> None:
-        known = (hours >= np.datetime64("1000")) & (hours < np.datetime64("9999"))
-        times, group = np.unique(hours[known].astype(f"M8[{self._unit}]"), return_inverse=True)
-        names: list[datetime] = times.astype("M8[h]").tolist()
-        self._times.add(probabilities[known], names, group)
-        if self._unit == "h" and len(self._times.numbers) > MAX_HOURS:
-            self._times, self._unit = self._times.merged(PERIODS["day"]), "D"
-
-    def _draw(self, texts: Texts, n: int, spans: Ints | None) -> None:
-        """Keep the texts with the lowest random priorities, which batching does not change."""
-        priorities = self._rng.random(n)
-        rows = np.flatnonzero(
-            priorities < (self._sample[-1][0] if len(self._sample) == SAMPLE else 1)
-        )
-        batch = as_batch(texts)
-        rows = rows[np.diff(batch.offsets)[rows] <= LONGEST]
-        for row in rows[np.argsort(priorities[rows])[:SAMPLE]]:
-            span = None if spans is None else spans[row].tolist()
-            self._sample.append((float(priorities[row]), batch.text(row), span))
-        self._sample = sorted(self._sample, key=lambda drawn: drawn[0])[:SAMPLE]
-
-
-def _natural(name: str) -> tuple[bool, int, str]:
-    """Sort whole numbers by value, and then the other names by their characters."""
-    return not name.isdecimal(), len(name) if name.isdecimal() else 0, name
+    def table(self) -> dict[str, list[Any]]:
+        """Return the columns of the shares table, with a row for each combination of groups."""
+        return self.shares(*self.by).table(self.by, self.classes)

@@ -1,85 +1,119 @@
-"""Probabilities by group, in memory that does not grow with the number of texts."""
+"""A few numbers about every post, from which the shares of any grouping follow."""
 
-from collections.abc import Callable, Hashable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
+from hashlib import blake2b
+from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
-from sail._core.arrays import Floats, Ints
+from sail._core.arrays import Floats, Ints, Keys
 from sail._core.errors import SailError
-from sail.analysis.shares import Shares, group_shares
+from sail.analysis.groups import Groups, Name, group_sums, keys_within
+from sail.analysis.ledger import Ledger
+from sail.text.batch import Texts, as_batch
+from sail.text.fingerprint import fingerprints
 
-STEPS = 24
 MAX_GROUPS = 100_000
 
 
-class Groups(NamedTuple):
-    """Each array is (groups, classes)."""
+def text_keys(texts: Texts, targets: Texts | None = None) -> Keys:
+    """Return a key that copies share. A text counts anew for each target."""
+    keys = fingerprints(as_batch(texts))
+    if targets is None:
+        return keys
+    names = pa.array(as_batch(targets).strings(), pa.string()).dictionary_encode()
+    digests = [blake2b(name.encode(), digest_size=8) for name in names.dictionary.to_pylist()]
+    target_keys = np.frombuffer(b"".join(digest.digest() for digest in digests), "<u8")
+    return keys_within(keys, target_keys[names.indices.to_numpy()])
 
-    names: list[Any]
-    labels: Ints  # how many texts got each label
-    shares: Shares
 
-    @property
-    def sizes(self) -> Ints:
-        return self.labels.sum(1)
+class Grouping(NamedTuple):
+    """A way to divide a tally's posts."""
+
+    names: list[Name]
+    field: str  # of the tally's records
+    places: Ints  # for each value of that field, its group's place in the names
+
+
+class DistinctTexts(NamedTuple):
+    """A row for each text in each group that has it."""
+
+    keys: Keys
+    group: Ints
+    copies: Ints
+    probabilities: Floats  # the mean over its copies
+    counted: Floats  # the share of its copies that got each label
 
 
 class Tally:
-    """Pools a group's texts into cells, and keeps each cell's count and summed probabilities.
-
-    Texts share a cell when their two likeliest classes are the same, and as likely to within
-    1 / ``STEPS``. Three classes fill about 350 cells.
-    """
+    """Keeps each post's key, probabilities, group and hour, but not its text."""
 
     def __init__(self, n_classes: int) -> None:
-        self.numbers: dict[Hashable, int] = {}  # of the groups
-        self._grid = (n_classes, n_classes, STEPS + 1, STEPS + 1)
-        self._n_cells = int(np.prod(self._grid))
-        self._keys = [np.zeros(0, np.int64)]
-        self._sums = [np.zeros((0, 1 + n_classes))]
-        self._waiting = 0
+        self.n_posts, self.n_classes = 0, n_classes
+        self._groups, self._hours = Groups(), Groups()
+        fields = [("key", "u8"), ("group", "i4"), ("hour", "i4"), ("p", "f8", (n_classes,))]
+        self._ledger = Ledger(np.dtype(fields))
 
-    def add(self, probabilities: Floats, names: Sequence[Hashable], group: Ints) -> None:
-        """Text ``i`` belongs to the group ``names[group[i]]``."""
-        top = np.argsort(-probabilities, axis=1, kind="stable")[:, :2]
-        steps = (np.take_along_axis(probabilities, top, 1) * STEPS).astype(np.int64)
-        cell = np.ravel_multi_index((*top.T, *steps.T), self._grid)
-        self._keys.append(self._number(names)[group] * self._n_cells + cell)
-        self._sums.append(np.column_stack([np.ones(len(cell)), probabilities]))
-        self._waiting += len(cell)
-        if self._waiting > len(self._keys[0]):
-            self._pool()
-
-    def merged(self, rename: Callable[[Any], Hashable]) -> "Tally":
-        """Return a tally with every group renamed. Groups that get the same name are joined."""
-        self._pool()
-        group, cell = np.divmod(self._keys[0], self._n_cells)
-        new = Tally(self._grid[0])
-        new._keys = [new._number(list(map(rename, self.numbers)))[group] * self._n_cells + cell]
-        new._sums = list(self._sums)
-        return new
-
-    def groups(self, priors: Floats, order: Callable[[Any], Any] = str) -> Groups:
-        self._pool()
-        group, cell = np.divmod(self._keys[0], self._n_cells)
-        counts, sums = self._sums[0][:, 0], self._sums[0][:, 1:]
-        labels = np.zeros((len(self.numbers), len(priors)), np.int64)
-        np.add.at(labels, (group, np.unravel_index(cell, self._grid)[0]), counts.astype(np.int64))
-        shares = group_shares(sums / priors, counts, group, len(labels))
-        names = sorted(self.numbers, key=order)
-        rows = [self.numbers[name] for name in names]
-        return Groups(names, labels[rows], Shares(*(part[rows] for part in shares)))
-
-    def _number(self, names: Sequence[Hashable]) -> Ints:
-        numbers = [self.numbers.setdefault(name, len(self.numbers)) for name in names]
-        if len(self.numbers) > MAX_GROUPS:
+    def add(
+        self,
+        keys: Keys,
+        probabilities: Floats,
+        columns: Sequence[pa.Array] = (),
+        hours: pa.Array | None = None,
+    ) -> None:
+        """Take a batch, with the ``columns`` that its posts are grouped by."""
+        n = len(keys)
+        records = np.empty(n, self._ledger.dtype)
+        records["key"], records["p"] = keys, probabilities
+        records["group"] = self._groups.number(columns, n)
+        records["hour"] = self._hours.number(
+            [pa.nulls(n, pa.int8()) if hours is None else hours], n
+        )
+        if len(self._groups) > MAX_GROUPS:
             raise SailError(
                 f"Shares are limited to {MAX_GROUPS:,} groups: choose a column with fewer values."
             )
-        return np.array(numbers, np.int64)
+        self._ledger.add(records)
+        self.n_posts += n
 
-    def _pool(self) -> None:
-        keys, cell = np.unique(np.concatenate(self._keys), return_inverse=True)
-        sums = [np.bincount(cell, column, len(keys)) for column in np.concatenate(self._sums).T]
-        self._keys, self._sums, self._waiting = [keys], [np.stack(sums, axis=1)], 0
+    def by_columns(self, *columns: int) -> Grouping:
+        """Group by some of the columns. With none, all posts are in one group."""
+        names, places = self._groups.merged(lambda name: tuple(name[at] for at in columns))
+        return Grouping(names, "group", places)
+
+    def by_time(self, start_of: Callable[[datetime], datetime]) -> Grouping:
+        """Group by the start of a period. Posts without a date come last, under None."""
+        names, places = self._hours.merged(lambda name: (name[0] and start_of(name[0]),))
+        return Grouping(names, "hour", places)
+
+    def distinct(self, grouping: Grouping) -> Iterator[DistinctTexts]:
+        """Yield the posts in parts, with the copies of a text in a group joined."""
+        for records in self._ledger.parts():
+            keys, probabilities = records["key"], records["p"]
+            group = grouping.places[records[grouping.field]]
+            _, text, copies = np.unique(
+                keys_within(keys, group), return_inverse=True, return_counts=True
+            )
+            one_copy = np.empty(len(copies), np.int64)
+            one_copy[text] = np.arange(len(text))
+            labels = np.eye(self.n_classes)[probabilities.argmax(1)]
+            yield DistinctTexts(
+                keys[one_copy],
+                group[one_copy],
+                copies,
+                group_sums(probabilities, text, len(copies)) / copies[:, None],
+                group_sums(labels, text, len(copies)) / copies[:, None],
+            )
+
+    def find(self, keys: Keys) -> tuple[Ints, Floats]:
+        """Return how many posts have each of these keys, and their mean probabilities."""
+        wanted, place = np.unique(keys, return_inverse=True)
+        copies, sums = np.zeros(len(wanted), np.int64), np.zeros((len(wanted), self.n_classes))
+        for records in self._ledger.parts():
+            found = records[np.isin(records["key"], wanted)]
+            text = np.searchsorted(wanted, found["key"])
+            copies += np.bincount(text, minlength=len(wanted))
+            sums += group_sums(found["p"], text, len(wanted))
+        return copies[place], (sums / np.maximum(copies, 1)[:, None])[place]

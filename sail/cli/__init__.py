@@ -17,6 +17,7 @@ from sail.cli import (
     inspect,
     lexicon,
     optimise,
+    sample,
     strength,
     topics,
     train,
@@ -52,7 +53,7 @@ def _sail(
 
 for _command in (
     *(classify.classify, train.train, evaluate.evaluate, explain.explain, inspect.inspect),
-    *(ablate.ablate, strength.strength, optimise.optimise, topics.topics),
+    *(sample.sample, ablate.ablate, strength.strength, optimise.optimise, topics.topics),
 ):
     app.command()(_command)
 app.add_typer(lexicon.app, name="lexicon")

@@ -119,7 +119,7 @@ class Evaluation:
         predicted = self.outputs.predicted
         return {
             name: {"true": np.mean(self.labels == name), "counted": np.mean(predicted == name)}
-            | {part: of[c] for part, of in self.shares._asdict().items()}
+            | {"share": self.shares.share[c], "low": None, "high": None}
             for c, name in enumerate(self.outputs.classes)
         }
 

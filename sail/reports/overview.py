@@ -1,67 +1,130 @@
 """The page that ``sail classify --report`` writes."""
 
-import os
+import html
 from typing import Any
 
 import numpy as np
 
-from sail.analysis.drivers import drivers
-from sail.analysis.summary import Summary
-from sail.analysis.tally import Groups
-from sail.model.explanation.explanation import Explanation
+from sail._core.paths import FilePath
+from sail.analysis.findings import THIN, Findings
+from sail.analysis.groups import natural
+from sail.analysis.reading import Post
+from sail.analysis.shares import GroupShares
+from sail.io.dates import PERIODS
+from sail.model import Model
+from sail.reports import wording
 from sail.reports.page import write_page
 
-GROUPS = 30
-DRIVERS = 10
-EXAMPLES = 3
-DATES = {
-    "hour": "%d %b %H:00",
-    "day": "%d %b %Y",
-    "week": "%d %b %Y",
-    "month": "%b %Y",
-    "year": "%Y",
+MAX_ROWS = 30
+MAX_COLUMNS = 31
+MAX_TOPICS = 10
+MAX_TICKS = 5
+POSTS = 5  # of each class
+_DATES = {
+    "hour": "{0.day} {0:%b %H:00}",
+    "day": "{0.day} {0:%b}",
+    "week": "{0.day} {0:%b %Y}",
+    "month": "{0:%b %Y}",
+    "year": "{0:%Y}",
 }
 
 
+def write_empty_overview(path: FilePath, title: str) -> None:
+    write_page(path, "overview.html", title=title, found=None)
+
+
 def write_overview(
-    summary: Summary, path: str | os.PathLike[str], title: str, by: str | None = None
+    path: FilePath,
+    title: str,
+    found: Findings,
+    *,
+    by: list[str],
+    model: Model,
+    posts: list[Post],
+    reach_unit: str | None,
+    worth: str | None,
+    methods: str,
 ) -> None:
-    """Write the class shares, over time and in the largest groups, and what drives each class."""
-    classes, explained = summary.model.classes_.tolist(), summary.explanations()
-    whole, groups, times = summary.whole(), summary.groups(), summary.times()
+    """Write the findings in words, then in charts and tables, and then some posts to read."""
     write_page(
         path,
         "overview.html",
         title=title,
-        n=whole.sizes.sum(),
-        classes=classes,
-        whole=whole,
-        timeline=times and _timeline(*times),
-        by=by,
-        groups=groups,
-        largest=np.sort(np.argsort(-groups.sizes, kind="stable")[:GROUPS]),
-        n_explained=len(explained),
-        leading=[_leading(explained, label) for label in classes],
+        found=found,
+        wording=wording,
+        thin=THIN,
+        worth=worth,
+        timeline=found.timeline and _timeline(found, *found.timeline),
+        shown={name: _largest(of.groups.n_posts, MAX_ROWS) for name, of in found.rankings.items()},
+        grid=found.crossed and _grid(found.crossed, by[:2], found.focus),
+        topics=found.topics[:MAX_TOPICS],
+        reading=_reading(posts, model, found.classes),
+        reach_unit=reach_unit,
+        methods=methods,
+        unescape=html.unescape,
     )
 
 
-def _leading(explained: list[Explanation], label: Any) -> dict[str, Any]:
-    terms = drivers(explained, label)
-    distinct = {each.text: each for each in explained if each.label == label and each.pieces}
-    return {
-        "words": [each for each in terms if not each.term.startswith("#")][:DRIVERS],
-        "hashtags": [each for each in terms if each.term.startswith("#")][:DRIVERS],
-        "largest": terms[0].pull if terms else 1,
-        "examples": sorted(distinct.values(), key=lambda each: -max(each.probabilities))[:EXAMPLES],
-    }
+def _largest(sizes: np.ndarray, most: int) -> list[int]:
+    """Return the places of the largest groups, in their own order."""
+    return sorted(np.argsort(-sizes, kind="stable")[:most].tolist())
 
 
-def _timeline(period: str, groups: Groups) -> dict[str, Any]:
-    starts = np.array(groups.names, "M8[h]").astype(float)
+def _timeline(found: Findings, period: str, groups: GroupShares) -> dict[str, Any]:
+    starts = [start for (start,) in groups.names]
+    hours = np.array(starts, "M8[h]").astype(float)
+    step = np.diff(hours).min()
+    span = np.ptp(hours) + step
+    x = (hours - hours[0] + step / 2) / span
+    ticks = [0]
+    for at in range(len(x)):
+        if x[at] - x[ticks[-1]] >= 1 / MAX_TICKS - 1e-9:
+            ticks.append(at)
+    unusual = {(day.day, day.label) for day in found.unusual_days if period == "day"}
     return {
         "period": period,
         "groups": groups,
-        "names": [start.strftime(DATES[period]) for start in groups.names],
-        "x": (starts - starts[0]) / np.ptp(starts),
-        "step": np.diff(starts).min() / np.ptp(starts),
+        "names": [_DATES[period].format(start) for start in starts],
+        "x": x,
+        "width": step / span,
+        "ticks": ticks,
+        "unusual": [[(start, label) in unusual for start in starts] for label in found.classes],
     }
+
+
+def _grid(crossed: GroupShares, by: list[str], focus: int) -> dict[str, Any]:
+    """Lay two groupings out as rows, sorted by result, and columns. Periods run across."""
+    down, across = (1, 0) if by[0] in PERIODS and by[1] not in PERIODS else (0, 1)
+
+    def largest(axis: int, most: int) -> tuple[list[str], int]:
+        places: dict[str, int] = {}
+        place = [places.setdefault(name[axis], len(places)) for name in crossed.names]
+        sizes = np.bincount(place, crossed.n_posts)
+        shares = np.bincount(place, crossed.n_posts * crossed.posts.share[:, focus]) / sizes
+        names = list(places)
+        order = (lambda at: -shares[at]) if axis == down else lambda at: natural(names[at])
+        return [names[at] for at in sorted(_largest(sizes, most), key=order)], len(names)
+
+    (rows, n_rows), (columns, n_columns) = largest(down, MAX_ROWS), largest(across, MAX_COLUMNS)
+    return {
+        "by": [by[down], by[across]],
+        "rows": rows,
+        "columns": columns,
+        "is_cut": n_rows > len(rows) or n_columns > len(columns),
+        "cells": {(name[down], name[across]): at for at, name in enumerate(crossed.names)},
+    }
+
+
+def _reading(posts: list[Post], model: Model, classes: list[str]) -> dict[str, list[Any]]:
+    """Return the first posts of each class that matters, each with its explanation or None."""
+    reading = {}
+    for c, label in enumerate(classes):
+        first = [post for post in posts if post.label == c][:POSTS]
+        if not first or label in ("neutral", "no"):
+            continue
+        texts = [html.unescape(post.text) for post in first]
+        # Other models would need each post's phrase or target.
+        reads_whole_texts = model.task in ("polarity", "sarcasm")
+        explained = model.explain_many(texts) if reads_whole_texts else [None] * len(first)
+        reading[label] = list(zip(first, texts, explained, strict=True))
+    return reading

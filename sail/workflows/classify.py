@@ -157,7 +157,9 @@ def classify_files(
         from sail.workflows.overview import Overview
 
         overview = Overview(
-            labelling_model(model, options),
+            model,
+            options,
+            about=targets,
             shares=shares,
             report=report,
             title=title,
@@ -191,7 +193,7 @@ def classify_files(
             "language": language,
             "any_language": any_language,
             "target_column": target_column,
-            "about": "; ".join(", ".join([each.name, *each.aliases]) for each in targets),
+            "about": [f"{each.name}={','.join(each.aliases)}".rstrip("=") for each in targets],
             "scale": scale,
             "sentences": sentences,
         }

@@ -1,25 +1,26 @@
 """From scored batches to the table of shares and the report."""
 
-import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pyarrow as pa
-
 from sail._core.errors import SailError
-from sail.analysis.summary import Summary
-from sail.batch.job import SKIPPED
+from sail._core.paths import FilePath
+from sail.analysis.sheets import read_sheet
+from sail.analysis.summary import ABOUT, Summary
 from sail.batch.run import Outcome
-from sail.io.arrow import mask
-from sail.io.columns import listed
-from sail.io.dates import PERIODS, find_dates, periods, zone_named
-from sail.io.fields import Fields
+from sail.io.dates import PERIODS
 from sail.io.output import format_of, save_table
-from sail.io.rows import Posts, logger
+from sail.io.rows import Posts, ReadOptions, logger
 from sail.model import Model
-from sail.reports.overview import write_overview
+from sail.reports.methods import Run
+from sail.reports.worth import corrected_shares, worth
+from sail.text.targets import Target
+from sail.workflows.classify import labelling_model
+from sail.workflows.grouping import Grouping
+from sail.workflows.judged import Judged
+
+MAX_NAMED_FILES = 3
 
 
 class Overview:
@@ -28,11 +29,13 @@ class Overview:
     def __init__(
         self,
         model: Model,
+        options: ReadOptions,
         *,
-        shares: str | os.PathLike[str] | None,
-        report: str | os.PathLike[str] | None,
+        about: Sequence[Target],
+        shares: FilePath | None,
+        report: FilePath | None,
         title: str | None,
-        labels: str | os.PathLike[str] | None,
+        labels: FilePath | None,
         margin: float | None,
         by: str | Sequence[str],
         date_column: str | None,
@@ -40,69 +43,86 @@ class Overview:
         timezone: str | None,
         exact: bool,
     ) -> None:
-        if not (shares or report):
+        if by and not (shares or report):
             raise SailError("`by` groups the table of `shares` and the page of `report`: give one.")
-        names = [by] if isinstance(by, str) else list(by)
-        if labels or margin or len(names) > 1:
-            raise SailError("`labels`, `margin` and a second `by` are not available yet.")
-        self.title, self.exact = title, exact
+        if title and not report:
+            raise SailError("`title` is that of a `report`: give one.")
+        if margin is not None and not (labels and 0 < margin < 50):
+            raise SailError("`margin` goes with `labels`, and is in points, as in `margin=3`.")
         if shares:
             format_of(Path(shares))  # so that a wrong extension is told before the work
-        self.summary, self.classes = Summary(model), model.classes_
-        self.shares, self.report, self.by = shares, report, next(iter(names), None)
-        self.date_column, self.date_format = date_column, date_format
-        self.zone = zone_named(timezone)
-        self.wants_dates = self.by in PERIODS or report is not None
-        self.n_dated = self.n_undated = 0
+        self.model, self.shares, self.exact = model, shares, exact
+        self.title, self.margin = title, margin
+        self.sheet = read_sheet(labels, model.classes_.tolist(), model.task) if labels else None
+        if self.sheet and self.sheet.is_about and not about:
+            raise SailError(f"{labels} was drawn with `about`: give the same targets here.")
+        self.grouping = Grouping(by, date_column, date_format, timezone)
+        by = list(dict.fromkeys(self.grouping.by))
+        self.grouping.wants_dates = bool(report or PERIODS.keys() & by)
+        self.summary = Summary(model.classes_.tolist(), by)
+        self.targets = about
+        self.about = Summary(model.classes_.tolist(), [ABOUT, *by]) if about else None
+        self.options = {
+            "by": by,
+            "labels": labels and Path(labels).name,
+            "date_column": date_column,
+            "date_format": date_format,
+            "timezone": timezone,
+        }
+        self.report = None
+        if report:
+            from sail.workflows.report import Report  # its imports are slow
+
+            self.report = Report(labelling_model(model, options), report)
 
     def add(self, posts: Posts) -> None:
-        judged = mask(posts.added[SKIPPED].is_null())
-        if not judged.any():
+        judged = Judged.of(posts, self.summary.classes)
+        if not len(judged.keys):
             return
-        table = posts.table.filter(judged)
-        dates = self._dates(table) if self.wants_dates else None
-        columns = [posts.added[f"sail_p_{name}"].filter(judged) for name in self.classes]
-        self.summary.add(
-            posts.texts.filter(judged),
-            np.column_stack(columns),
-            self._groups(table, dates),
-            None if dates is None else dates.to_numpy(zero_copy_only=False),
-            None if posts.spans is None else posts.spans[judged],
-        )
-
-    def _dates(self, table: pa.Table) -> pa.Array | None:
-        # Once dates have been read, a few that cannot be are only counted.
-        strict = not self.n_dated or len(table) > 100
-        try:
-            dates = find_dates(table, self.date_column, self.date_format, self.zone, strict)
-        except SailError as error:
-            if self.by in PERIODS or self.date_column or self.date_format:
-                raise
-            logger.warning(f"{error} The report leaves out the later dates.")
-            self.wants_dates = False
-            return None
-        if dates is not None:
-            self.n_dated += len(dates) - dates.null_count
-            self.n_undated += dates.null_count
-        return dates
-
-    def _groups(self, table: pa.Table, dates: pa.Array | None) -> pa.Array | None:
-        if self.by is None:
-            return None
-        if self.by in PERIODS and dates is not None:
-            return periods(dates, self.by)
-        if self.by in PERIODS and Fields(table).get(self.by) is None:
-            raise SailError(
-                f"`by={self.by}` needs dates: name their column with `date_column`. "
-                f"The columns are {listed(table.column_names)}."
-            )
-        return Fields(table).chosen(self.by, "The input")
-
-    def save(self, paths: list[Path], outcome: Outcome, methods: dict[str, Any]) -> None:
-        title = self.title or ", ".join(path.name for path in paths[:3]) or "Posts"
-        if self.n_undated:
-            logger.info(f"Posts without a usable date: {self.n_undated:,}.")
-        if self.shares:
-            save_table(Path(self.shares), self.summary.shares(by=self.by), self.exact)
+        dates, groups = self.grouping.of(judged.table)
+        self.summary.add(judged.keys, judged.probabilities, groups, dates)
+        if self.about:
+            named, rows = judged.about(posts, self.model, self.targets)
+            own = {name: column.take(rows) for name, column in groups.items()}
+            self.about.add(named.keys, named.probabilities, own | {ABOUT: named.targets})
         if self.report:
-            write_overview(self.summary, self.report, title, by=self.by)
+            self.report.add(judged, dates)
+
+    def save(self, paths: list[Path], outcome: Outcome, options: Mapping[str, Any]) -> None:
+        """``options`` are those of the run that the report's methods should name."""
+        self.grouping.sum_up()
+        labels_worth = None
+        if self.sheet:
+            labelled = self.about if self.about and self.sheet.is_about else self.summary
+            labelled.correct(self.sheet)
+            labels_worth = worth(labelled, self.margin)
+            logger.info(f"{corrected_shares(labelled)} {labels_worth}")
+        elif self.shares:
+            logger.info("The shares have no interval. For one, give `labels` from sail sample.")
+        if self.shares:
+            save_table(Path(self.shares), self._table(), self.exact)
+        if self.report:
+            files = [path.name for path in paths[:MAX_NAMED_FILES]]
+            if n_more := len(paths) - len(files):
+                files.append(f"{n_more:,} more")
+            left_out = outcome.dropped | outcome.skipped
+            run = Run(
+                self.model, files, {**options, **self.options}, left_out, len(outcome.problems)
+            )
+            self.report.save(
+                self.title or ", ".join(files) or "Posts",
+                self.summary,
+                self.about,
+                run,
+                labels_worth,
+            )
+
+    def _table(self) -> dict[str, list[Any]]:
+        """Return the shares table. The rows of named targets follow those of all posts."""
+        table = self.summary.table()
+        if self.about is None:
+            return table
+        towards = self.about.table()
+        names = [""] * len(table["n"]) + towards.pop(ABOUT)
+        rows = {column: values + towards[column] for column, values in table.items()}
+        return {ABOUT if "about" in table else "about": names} | rows

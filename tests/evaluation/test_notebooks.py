@@ -8,7 +8,7 @@ from nbclient import NotebookClient
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("name", ["classify", "lexicon", "sarcasm", "train"])
+@pytest.mark.parametrize("name", ["classify", "lexicon", "sarcasm", "shares", "train"])
 def test_a_notebook_is_saved_without_outputs_and_draws_a_plot(name, monkeypatch):
     if name == "lexicon":
         pytest.importorskip("gensim")
