@@ -92,6 +92,18 @@ def answers_in_bytes(head: nn.Linear, states: list[Floats]) -> Ints:
     return np.rint(answers * STEPS_PER_UNIT).clip(-127, 127).astype(np.int8)
 
 
+def towards(teacher: Teacher, texts: list[str], targets: list[str]) -> Floats:
+    """Return texts x ``Output``. A target that the teacher did not read gets the text's mean state."""
+    distinct = list(dict.fromkeys(texts))
+    readings = dict(zip(distinct, read(teacher, distinct), strict=True))
+    states = []
+    for text, target in zip(texts, targets, strict=True):
+        reading = readings[text]
+        state = reading.mean_state(mentions(target, reading.text))
+        states.append(reading.states.mean(0) if state is None else state)
+    return answers_in_bytes(teacher.target_head, states) / np.float32(STEPS_PER_UNIT)
+
+
 def target_labels(teacher: Teacher, texts: list[str], readings: list[Reading]) -> Records:
     """Label each distinct name and noun phrase of the texts, over all its mentions."""
     found, states = [], []

@@ -127,6 +127,7 @@ def summed_loss(outputs: Tensor, differences: Tensor, answers: Tensor, plan: Pla
 def fit(described: Words, lessons: list[Lessons], plan: Plan, n_rows: int) -> Student:
     torch.manual_seed(plan.seed)
     torch.set_flush_denormal(True)
+    torch.set_float32_matmul_precision("medium")  # 16 bits where the processor has them
     shape = Shape(plan.dimensions, plan.hidden, plan.own_words, plan.dropout, n_rows)
     student, offsets = Student(described, shape), SourceOffsets(lessons)
     examples, order = flattened(lessons, build_index(described.keys)), order_of(lessons, plan)
