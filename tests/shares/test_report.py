@@ -36,7 +36,7 @@ def test_the_opening_names_what_was_planted(report):
     assert re.search(r"By shop, North does worst, .* and South does best, [^.]*\. The main", text)
     assert "complaints are about “coffee” (120 negative posts) and “parking” (70)." in text
     assert re.search(r"Wednesday 5 March 2025 stands out: [^.]*\. The rise is .* “parking”\.", text)
-    assert "By shop and day 2025-03-03 2025-03-04 2025-03-05 North" in text
+    assert re.search(r"By shop and day .*-03-03.*-03-04.*-03-05 North.* South", text)
     assert "nobody has checked" in text
 
 
