@@ -58,7 +58,8 @@ def topics(texts: Texts, *, model: Model | FilePath | None = None, top: int = TO
     finder, ungrouped = _finder(model, top), Grouping(())
     job = _job(finder.model, ReadOptions())
     for _, chunk in as_batch(texts).chunks():
-        _add(finder, ungrouped, job.scored(job.given(chunk.strings())))
+        for posts in job.given(chunk.strings()):
+            _add(finder, ungrouped, job.scored(posts))
     return finder.topics(top)
 
 

@@ -28,6 +28,7 @@ def learn(*sayings):
         (["the parcel", "my package"], {"parcel", "package"}),
         (["the payment", "I have paid", "a payment", "to pay"], {"payment", "paid", "pay"}),
         (["the wifi", "the wi-fi", "#WiFi"], {"wifi", "wi-fi"}),
+        (["sell $zrbl", "my zrbl"], {"$zrbl", "zrbl"}),
         (["the zorblet", "my zorblets"], {"zorblet", "zorblets"}),
         (["the credit card", "#creditcard", "my credit cards"], {"credit card", "credit cards"}),
     ],
@@ -58,6 +59,23 @@ def test_empty_nouns_verdicts_and_the_addressee_are_no_topics():
 def test_a_hashtag_that_collected_the_posts_is_no_topic():
     topics, _ = learn("the queue #rockfest", "the toilets #rockfest", "the stage #rockfest")
     assert set(topics) == {"queue", "toilets", "stage"}
+
+
+def test_a_person_is_one_topic():
+    topics, _ = learn(
+        "it was Sarah Kowalski", "it was Sarah", *(f"{word} Kowalski" for word in ("ask", "I like"))
+    )
+    assert topics == {"kowalski": ["kowalski", "sarah kowalski"]}
+
+
+def test_namesakes_keep_their_own_topics():
+    topics, _ = learn("it was Sarah Kowalski", "it was Peter Kowalski", "ask Kowalski")
+    assert set(topics) == {"kowalski", "sarah kowalski", "peter kowalski"}
+
+
+def test_an_adjective_that_looks_like_an_adverb_describes_a_noun():
+    topics, _ = learn("the delivery was late again", "the delivery", "my new delivery")
+    assert set(topics) == {"delivery", "delivery was late"}
 
 
 def test_a_noun_is_named_with_what_is_said_of_it():

@@ -42,7 +42,7 @@ def is_addressee(term: Term, name: str, handles: dict[str, int]) -> bool:
     """
     *start, end = name.split()
     before_end, whole = "".join(start), "".join([*start, end])
-    is_name = bool(start) or mostly(term.words.tagged("^Z", term.occurrences.first))
+    is_name = bool(start) or term.is_name
 
     def spells(handle: str) -> bool:
         is_cut_short = whole.startswith(handle) and len(handle) > len(before_end)

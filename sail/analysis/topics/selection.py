@@ -1,5 +1,6 @@
 """From terms to topics. A topic is a list of terms, and the first of them names it."""
 
+from sail.analysis.topics.aliases import join_names
 from sail.analysis.topics.names import addressees, is_addressee, is_search_tag
 from sail.analysis.topics.stems import MIN_LIFT
 from sail.analysis.topics.terms import Term
@@ -17,9 +18,10 @@ def choose_topics(
     handles = addressees(sample)
     topics = [
         [lead, *others]
-        for lead, *others in _grouped(list(names), min_posts)
+        for lead, *others in join_names(_grouped(list(names), min_posts))
         if not (is_addressee(lead, names[lead], handles) or is_search_tag(lead, sample.n_texts))
     ]
+    topics.sort(key=lambda topic: -max(term.keyness for term in topic))
     return _distinct(topics, top, sample.n_texts)
 
 
@@ -40,7 +42,7 @@ def _grouped(terms: list[Term], min_posts: int) -> list[list[Term]]:
                 with_stem.setdefault(stem, []).append(term)
         elif term.uses - host.uses >= max(min_posts, MIN_LIFT * term.expected):
             topics[host].append(term)
-    return sorted(topics.values(), key=lambda topic: -max(term.keyness for term in topic))
+    return list(topics.values())
 
 
 def _precedence(term: Term) -> tuple[int, float]:

@@ -87,7 +87,7 @@ def _merged(stems: Ints, forms: dict[str, int]) -> Ints:
     by_root, by_letters = defaultdict(list), defaultdict(list)
     for spelling in forms:
         by_root[_root(spelling)].append(spelling)
-        by_letters[spelling.replace("-", "")].append(spelling)
+        by_letters[spelling.replace("-", "").removeprefix("$")].append(spelling)
     variants = [*by_letters.values()]
     variants += [[word for word in group if word in forms] for group in SYNONYMS]
     for relatives in by_root.values():

@@ -19,6 +19,7 @@ MAX_CANDIDATES = 3000  # Only the commonest runs of words are looked at.
 MIN_NOUN_SHARE = 0.3  # "Crash" is a noun even where most posts say "crashed".
 MIN_ASSOCIATION = 0.3  # normalised pointwise mutual information
 MIN_MISHAP_LIFT = 10
+MAX_LIFT = 30  # Beyond this, a word ranks no higher for being rare in English.
 MAX_BAD_VALENCE = -0.2  # on the valence lexicon's scale, from -1 to 1
 
 
@@ -48,10 +49,15 @@ class Term:
     def posts(self) -> frozenset[int]:
         return frozenset(self.words.places.texts[self.occurrences.first].tolist())
 
+    @cached_property
+    def is_name(self) -> bool:
+        """Whether it mostly begins with a proper noun."""
+        return mostly(self.words.tagged("^Z", self.occurrences.first))
+
     @property
     def keyness(self) -> float:
         """How much the term adds to the divergence of the sample from general English."""
-        return len(self.posts) * float(np.log(self.uses / self.expected))
+        return len(self.posts) * float(np.log(min(self.uses / self.expected, MAX_LIFT)))
 
     def wordings(self) -> Counter[str]:
         """Count how the term is typed. A loose pair keeps its negator: "can't find the exit"."""
@@ -92,6 +98,10 @@ class _Judge:
         self.token_stems = stems.of_form[words.forms]
         self.is_noun, self.is_verb = words.tagged(NOUN_TAGS), words.tagged("V")
         self.is_adjective, self.is_vague = words.tagged("A"), stems.is_vague[self.token_stems]
+        # The tagger takes "late" in "the bus was late" for an adverb, as in "it came late".
+        is_plain = np.array([not spelling.endswith("ly") for spelling in words.spellings], bool)
+        is_quality = self.is_adjective | words.tagged("R") & is_plain[words.forms]
+        self.describes = self.is_verb | is_quality & ~self.is_vague
 
     def term(self, code: int, occurrences: Occurrences) -> Term | None:
         stems = list(stems_of(code))
@@ -122,10 +132,11 @@ class _Judge:
         )
 
     def _is_compound(self, stems: list[int], occurrences: Occurrences) -> bool:
-        """A compound is a noun after nouns or adjectives."""
+        """A compound is a noun after nouns or adjectives, but not after a vague one like "new"."""
         _, first, last = occurrences
         return (
             not self.stems.is_vague[stems].all()
+            and not mostly(self.is_adjective[first] & self.is_vague[first])
             and mostly(self.is_noun[last])
             and mostly(self.is_noun[first] | self.is_adjective[first])
             and self._are_associated(stems, len(first))
@@ -138,7 +149,7 @@ class _Judge:
             other = np.where(self.token_stems[first] == noun, last, first)
             if (
                 self._is_topical_noun(noun)
-                and mostly(self.is_verb[other] | self.is_adjective[other] & ~self.is_vague[other])
+                and mostly(self.describes[other])
                 and self._are_associated(stems, len(first))
             ):
                 return noun

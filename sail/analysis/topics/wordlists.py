@@ -19,8 +19,11 @@ anybody nobody everybody none etc inc ltd
 _CHAT = """
 thanks thank thx thanx ty please pls plz sorry hi hello hey dear bye yes yeah yep nope ok okay oh
 wow ugh lol lmao haha omg wtf smh tbh btw fyi imo rt dm amp cc ps kudos congrats shoutout cheers
-guy dude bro folk sir mr mrs ms dr y'all shit fuck damn hell crap ass bitch bs tweet retweet
+guy dude bro folk sir mr mrs ms dr sen prof y'all shit fuck damn hell crap ass bitch bs tweet
+retweet iirc imho afaik idk lmfao
 """
+# Corpora that were tokenised for the Penn Treebank write "ca n't" and "-LRB-".
+_TREEBANK = "ca wo lrb rrb lsb rsb"
 _LIGHT_VERBS = """
 get go come make take give put let keep say tell ask see look know think want need try use find
 seem feel mean become happen like gonna wanna gotta hope wish guess believe expect start begin
@@ -41,7 +44,8 @@ today tonight tomorrow yesterday tmrw monday tuesday wednesday thursday friday s
 mon tue wed thu fri sat january february march april june july august september october november
 december jan feb aug sep sept oct nov dec minute min mins sec secs hr hrs pm
 """
-STOP_WORDS = " ".join([_FUNCTION_WORDS, _CHAT, _LIGHT_VERBS, _VERDICTS, _EMPTY_WORDS]).split()
+_LISTS = [_FUNCTION_WORDS, _CHAT, _TREEBANK, _LIGHT_VERBS, _VERDICTS, _EMPTY_WORDS]
+STOP_WORDS = " ".join(_LISTS).split()
 
 # These are no topic alone, but may be part of a compound: "battery life", "happy hour".
 VAGUE_NOUNS = """
@@ -61,6 +65,7 @@ SYNONYMS = [
 ad advert advertisement, app application, bag baggage luggage suitcase, bathroom restroom toilet
 washroom, bike bicycle, bill invoice, bug glitch, cab taxi, car vehicle, child kid, cinema theater
 theatre, clothes clothing, color colour, coupon voucher, course class, delivery shipping shipment,
+covid covid-19 covid19 coronavirus, government govt, vaccine vax jab,
 doctor physician, drink beverage, earbud earphone headphone, elevator lift, email mail, employee
 staff worker, fee surcharge, film movie, flat apartment, flavor flavour, fridge refrigerator, fuel
 petrol gasoline, garbage rubbish trash, holiday vacation, lawyer
