@@ -14,6 +14,8 @@ from sail.io.dates import PERIODS
 THIN = 30  # A group with fewer distinct texts is too small to rank.
 MAX_PERIODS = 100  # on a chart
 MIN_HOURLY = 20  # posts an hour, below which days make the better chart
+BROAD = 0.2  # A topic of more than this share of the posts is what they are all about.
+BROAD_LEAD = 0.1  # It is news only if a class is this much more common in it than overall.
 
 
 class Ranking(NamedTuple):
@@ -46,31 +48,35 @@ class Findings(NamedTuple):
     whole: GroupShares
     rankings: dict[str, Ranking]  # for each column of ``by`` that is not a period
     targets: Ranking | None  # the named targets that some post names
-    crossed: GroupShares | None  # by the first two of ``by``
+    crossed: dict[tuple[str, ...], GroupShares]  # by two groupings at once
     days: GroupShares
     unusual_days: list[UnusualDay]
     timeline: tuple[str, GroupShares] | None  # a period, and the shares in each
     topics: list[Topic]
     complaints: list[Topic]
+    praise: list[Topic]
 
     @classmethod
     def of(cls, summary: Summary, topics: Topics, about: Summary | None = None) -> Self:
         """``topics`` are counted by ``day``. The summary has at least one post."""
         classes, whole, days = summary.classes, summary.shares(), summary.over("day")
         focus = next((classes.index(name) for name in ("negative", "yes") if name in classes), 0)
+        about = about if about and about.n_posts else None
+        summaries = [about, summary] if about else [summary]
         columns = [name for name in summary.by if name not in PERIODS]
         return cls(
             classes,
             focus,
             whole,
             {name: Ranking.of(summary.shares(name), focus) for name in columns},
-            Ranking.of(about.shares(ABOUT), focus) if about and about.n_posts else None,
-            summary.shares(*summary.by[:2]) if len(summary.by) > 1 else None,
+            Ranking.of(about.shares(ABOUT), focus) if about else None,
+            {tuple(of.by[:2]): of.shares(*of.by[:2]) for of in summaries if len(of.by) > 1},
             days,
             _unusual_days(days, classes, topics),
             _timeline(summary, days),
             list(topics),
-            _complaints(topics, whole.counted_posts[0, focus]) if "negative" in classes else [],
+            _leaning(topics, "negative", classes, whole),
+            _leaning(topics, "positive", classes, whole),
         )
 
 
@@ -101,6 +107,21 @@ def _timeline(summary: Summary, days: GroupShares) -> tuple[str, GroupShares] | 
     return period, days if period == "day" else summary.over(period)
 
 
-def _complaints(topics: Topics, usual_share: float) -> list[Topic]:
-    """Return the topics that are more negative than the posts at large, or mostly negative."""
-    return [topic for topic in topics if topic["share_negative"] > min(usual_share, 0.5)]
+def _leaning(topics: Topics, label: str, classes: list[str], whole: GroupShares) -> list[Topic]:
+    """Return the topics in which a class is the majority, or more common than overall.
+
+    Those with the most posts of the class come first. None repeats a word of an earlier one.
+    """
+    if label not in classes:
+        return []
+    usual = whole.counted_posts[0, classes.index(label)]
+    found: list[Topic] = []
+    said: set[str] = set()
+    for topic in sorted(topics, key=lambda topic: -topic[f"n_{label}"]):
+        is_broad = topic["n"] > BROAD * whole.n_posts[0]
+        least = usual + BROAD_LEAD if is_broad else min(usual, 0.5)
+        words = topic["topic"].split()
+        if topic[f"share_{label}"] > least and said.isdisjoint(words):
+            found.append(topic)
+            said.update(words)
+    return found

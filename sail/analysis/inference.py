@@ -18,9 +18,10 @@ Z = 1.96
 VARIANCE_PRIOR = 10
 # A group's estimate follows its own labels halfway when it has this many.
 GROUP_PRIOR = 40
-# A handful of labels, or of a rare class's, cannot show how good the model is. So its gain counts
-# for half where the labels' count of a class has this variance, as with one label in all.
+# A handful of labels cannot show how good the model is, so both variances gain that of one label.
 HANDFUL = 0.25
+# A sheet that shows no error does not rule out three (the rule of three).
+UNSEEN_ERRORS = 3
 _SLOPE_PENALTY = 4.0
 _OFFSET_PENALTY = 0.25
 _LEAST_PROBABILITY = 1e-3
@@ -149,7 +150,8 @@ def _variances(labelled: Labelled, weights: Floats, n_labels: Floats) -> tuple[F
     errors = predicted - labels
     with_model = blend(mean(errors**2, weights**2), mean(binomial(predicted), weights**2))
     alone = blend(binomial(mean(labels, weights)), binomial(mean(predicted, weights)))
-    return with_model, alone
+    least = UNSEEN_ERRORS / len(labels)
+    return np.hypot(with_model, least), np.hypot(alone, least)
 
 
 def _interval(share: Floats, n: Floats) -> tuple[Floats, Floats]:

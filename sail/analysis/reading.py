@@ -1,10 +1,11 @@
 """The posts of each class to read first: those that spread furthest, and then the clearest."""
 
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from sail._core.arrays import Floats, Ints, Keys
 from sail.analysis.tally import Tally
@@ -13,6 +14,7 @@ from sail.io.provenance import find_authors, find_links, find_reach
 
 CANDIDATES = 40  # for each class
 LONGEST = 600  # characters of a text that are kept
+SHORTEST_SPREAD = 30  # characters; many people write "Thank you!" without copying anyone
 
 
 class Post(NamedTuple):
@@ -28,7 +30,7 @@ class Post(NamedTuple):
 
     @property
     def rank(self) -> tuple[float, float]:
-        return -(self.reach + self.copies), -self.probability
+        return -_spread(self.reach, self.copies, len(self.text)), -self.probability
 
 
 class ReadingList:
@@ -52,7 +54,8 @@ class ReadingList:
         _, firsts, copies = np.unique(keys[by_reach], return_index=True, return_counts=True)
         rows = by_reach[firsts]
         labels, confidence = probabilities[rows].argmax(1), probabilities[rows].max(1)
-        chosen = _best_of_each(labels, np.lexsort((-confidence, -(reach[rows] + copies))))
+        spread = _spread(reach[rows], copies, pc.utf8_length(texts).to_numpy()[rows])
+        chosen = _best_of_each(labels, np.lexsort((-confidence, -spread)))
         rows = rows[chosen]
 
         fields = Fields(table.take(rows))
@@ -90,6 +93,11 @@ class ReadingList:
         ranked = sorted(self._posts.items(), key=lambda item: item[1].rank)
         labels = np.array([post.label for _, post in ranked])
         return dict(ranked[at] for at in _best_of_each(labels, np.arange(len(ranked))))
+
+
+def _spread(reach: Any, copies: Any, length: Any) -> Any:
+    """Say how far a post, or each in an array, has spread."""
+    return reach + (copies - 1) * (length >= SHORTEST_SPREAD)
 
 
 def _best_of_each(labels: Ints, order: Ints) -> Ints:

@@ -158,11 +158,14 @@ def group_shares(
     low = np.minimum(of_posts.low, of_posts.share - scale * (of_texts.share - of_texts.low))
     high = np.maximum(of_posts.high, of_posts.share + scale * (of_texts.high - of_texts.share))
     n_posts, n_texts = (sums.counted.sum(1).round().astype(np.int64) for sums in (posts, texts))
+    n_labels = n_texts - texts.rest.size[:, 0].astype(np.int64)
+    # Labels alone would also gain from there being only so many texts.
+    worth = n_texts * worth / (worth + n_texts - n_labels)
     return GroupShares(
         grouping.names,
         n_posts,
         n_texts,
-        n_texts - texts.rest.size[:, 0].astype(np.int64),
+        n_labels,
         worth,
         Shares(of_posts.share, low.clip(0, 1), high.clip(0, 1)),
         of_texts,

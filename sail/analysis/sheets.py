@@ -5,13 +5,14 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
 
 from sail._core.arrays import Floats, Ints, Keys
 from sail._core.errors import SailError
+from sail.analysis.tally import text_keys
 from sail.io.cells import spelling
 from sail.io.columns import key, listed, named
 from sail.io.fields import Fields
@@ -36,6 +37,12 @@ class Draw(NamedTuple):
     key: int
     n_posts: int  # that it was drawn from
     one_in: float  # one in this many such posts was drawn
+
+    @classmethod
+    def parsed(cls, code: str) -> Self | None:
+        if found := _DRAW.fullmatch(code.strip().lower()):
+            return cls(found[1], int(found[2], 16), int(found[3]), float(found[4]))
+        return None
 
     def __str__(self) -> str:
         return f"{self.purpose}-{self.key:016x}-{self.n_posts}-{self.one_in:.3f}"
@@ -81,22 +88,25 @@ def read_rows(
     sheet: SheetLike, classes: Sequence[Any], task: str
 ) -> tuple[str, dict[Draw, int | None]]:
     """Return the sheet's name, and each of its texts once, with its class or None."""
-    name, codes, cells, texts = _columns(sheet)
+    name, codes, cells, texts, targets = _columns(sheet)
     labels = _classes(cells, [str(each) for each in classes], task)
+    draws = [Draw.parsed(code) for code in codes]
+    # A label belongs to the text beside it, even if a sort has left the draws' column behind.
+    by_key = {draw.key: draw for draw in draws if draw}
+    draws = list(map(by_key.get, text_keys(texts, targets).tolist(), draws))
     rows: dict[int, tuple[Draw, int | None]] = {}
-    for code, cell, text in zip(codes, cells, texts, strict=True):
+    for draw, cell, text in zip(draws, cells, texts, strict=True):
         where = f"{name}, at {text[:50]!r}"
         if cell not in labels:
             raise SailError(
                 f"{where}: the label {cell[:40]!r} is none of {listed(list(map(str, classes)))}. "
                 "Correct it, or leave it blank."
             )
-        label, found = labels[cell], _DRAW.fullmatch(code.strip().lower())
-        if not found:
+        label = labels[cell]
+        if draw is None:
             if label is None:  # a note or an empty row
                 continue
             raise SailError(f"{where}: its {DRAW} is missing or changed. Restore it.")
-        draw = Draw(found[1], int(found[2], 16), int(found[3]), float(found[4]))
         _, earlier = rows.get(draw.key, (draw, None))
         if earlier is None:
             rows[draw.key] = draw, label
@@ -105,8 +115,8 @@ def read_rows(
     return name, dict(rows.values())
 
 
-def _columns(sheet: SheetLike) -> tuple[str, list[str], list[str], list[str]]:
-    """Return the sheet's name, and its draws, labels and texts."""
+def _columns(sheet: SheetLike) -> tuple[str, list[str], list[str], list[str], list[str] | None]:
+    """Return the sheet's name, and its draws, labels, texts and any targets."""
     name = "The sheet"
     if isinstance(sheet, str | os.PathLike):
         name, options = os.fspath(sheet), ReadOptions(labelled=True, other_columns=(DRAW,))
@@ -114,13 +124,15 @@ def _columns(sheet: SheetLike) -> tuple[str, list[str], list[str], list[str]]:
         table = stacked(tables) if tables else pa.table({})
         sheet = {column: Fields(table).chosen(column, name) for column in table.column_names}
     columns = list(getattr(sheet, "column_names", getattr(sheet, "columns", sheet)))
-    if key(DRAW) not in map(key, columns):
+    present = set(map(key, columns))
+    if key(DRAW) not in present:
         raise SailError(f"{name} has no column {DRAW}, so it is not a sheet from sail sample.")
 
     def cells(wanted: str) -> list[str]:
         return as_batch(sheet[named(columns, wanted, name)]).strings()
 
-    return name, cells(DRAW), cells("label"), cells("text")
+    targets = next((cells(each) for each in ("target", "phrase") if each in present), None)
+    return name, cells(DRAW), cells("label"), cells("text"), targets
 
 
 def _classes(cells: list[str], classes: list[str], task: str) -> dict[str, int | None]:

@@ -31,6 +31,7 @@ class Summary:
         self.sheet: Sheet | None = None
         self.tally = Tally(len(self.classes))
         self._correction: Correction | None = None
+        self._shares: dict[tuple[str, ...], GroupShares] = {}  # Each takes a pass over the posts.
 
     @property
     def n_posts(self) -> int:
@@ -47,14 +48,18 @@ class Summary:
         columns = [pc.utf8_trim_whitespace(groups[name].fill_null("")) for name in self.by]
         hours = None if dates is None else pc.floor_temporal(dates, unit="hour")
         self.tally.add(keys, probabilities, columns, hours)
+        self._shares.clear()
 
     def correct(self, sheet: Sheet) -> None:
         """Use the sheet's labels from now on."""
         self.sheet, self._correction = sheet, Correction.of(sheet, self.tally)
+        self._shares.clear()
 
     def shares(self, *by: str) -> GroupShares:
-        grouping = self.tally.by_columns(*map(self.by.index, by))
-        return group_shares(self.tally, grouping, self._correction)
+        if by not in self._shares:
+            grouping = self.tally.by_columns(*map(self.by.index, by))
+            self._shares[by] = group_shares(self.tally, grouping, self._correction)
+        return self._shares[by]
 
     def over(self, period: str) -> GroupShares:
         """Return the shares in each period, named by its start. Undated posts are left out."""

@@ -159,9 +159,11 @@ def workbook(file: IO[bytes], schema: pa.Schema) -> Iterator[WriteTable]:
         book = Workbook(packed, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         sheet = book.add_worksheet("sail")
         sheet.freeze_panes(1, 0)
+        # Whoever labels a sheet must see all of each text.
+        style = book.add_format({"text_wrap": True}) if "sail_draw" in schema.names else None
         for name in [*matching(schema.names, TEXT), "sail_text", "sail_sentence"]:
             if name in schema.names:
-                sheet.set_column(schema.names.index(name), schema.names.index(name), 80)
+                sheet.set_column(schema.names.index(name), schema.names.index(name), 80, style)
         write_row(schema.names)
         yield write
         try:

@@ -5,10 +5,16 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from sail import __version__
-from sail.analysis.shares import GroupShares
+from sail.analysis.findings import Findings
 from sail.analysis.sheets import Sheet
 from sail.model import Model
 from sail.reports.wording import counted, in_words, percent
+
+_COMPARISON = (
+    "Differences were tested by Fisher's exact test on the model's labels of distinct texts, at "
+    "the 5% level with Bonferroni's correction."
+)
+_TOPICS = "Topics are distinctive noun phrases, and their figures count the model's labels."
 
 
 class Run(NamedTuple):
@@ -21,7 +27,8 @@ class Run(NamedTuple):
     n_problems: int  # records and files that could not be read
 
 
-def methods(run: Run, whole: GroupShares, sheet: Sheet | None) -> str:
+def methods(run: Run, found: Findings, sheet: Sheet | None) -> str:
+    whole, has_days = found.whole, len(found.days.names) > 1
     source = f" from {in_words(run.files)}" if run.files else ""
     flags = _options(run.options)
     options = f"options {' '.join(flags)}" if flags else "default options"
@@ -37,8 +44,9 @@ def methods(run: Run, whole: GroupShares, sheet: Sheet | None) -> str:
         "punctuation, mentions and links.",
         f"The model labelled {in_words([f'{percent(share)} {label}' for share, label in counts])}.",
         _estimation(sheet),
-        "Groups and days were compared by Fisher's exact test on the model's labels of distinct "
-        "texts, at the 5% level with Bonferroni's correction.",
+        f"Days begin in {run.options.get('timezone') or 'UTC'}." if has_days else "",
+        _COMPARISON if has_days or found.rankings or found.targets else "",
+        _TOPICS if found.topics else "",
     ]
     return " ".join(filter(None, sentences))
 

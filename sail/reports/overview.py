@@ -1,6 +1,8 @@
 """The page that ``sail classify --report`` writes."""
 
 import html
+from contextlib import suppress
+from datetime import date
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,8 @@ from sail.analysis.findings import THIN, Findings
 from sail.analysis.groups import natural
 from sail.analysis.reading import Post
 from sail.analysis.shares import GroupShares
+from sail.analysis.summary import ABOUT
+from sail.analysis.topics.result import Topic
 from sail.io.dates import PERIODS
 from sail.model import Model
 from sail.reports import wording
@@ -38,30 +42,36 @@ def write_overview(
     title: str,
     found: Findings,
     *,
-    by: list[str],
     model: Model,
+    unnamed: list[str],
     posts: list[Post],
     reach_unit: str | None,
     worth: str | None,
     methods: str,
 ) -> None:
-    """Write the findings in words, then in charts and tables, and then some posts to read."""
+    """Write the findings in words, then in charts and tables, and then some posts to read.
+
+    ``model`` gave the posts their labels, and ``unnamed`` are the targets that none of them names.
+    """
     write_page(
         path,
         "overview.html",
         title=title,
         found=found,
         wording=wording,
+        opening=wording.opening(found, model.task == "target"),
+        unnamed=unnamed,
         thin=THIN,
         worth=worth,
         timeline=found.timeline and _timeline(found, *found.timeline),
         shown={name: _largest(of.groups.n_posts, MAX_ROWS) for name, of in found.rankings.items()},
-        grid=found.crossed and _grid(found.crossed, by[:2], found.focus),
-        topics=found.topics[:MAX_TOPICS],
+        grids=[_grid(groups, by, found.focus) for by, groups in found.crossed.items()],
+        topics=[
+            (topic, _example(topic, model, found.focus)) for topic in found.topics[:MAX_TOPICS]
+        ],
         reading=_reading(posts, model, found.classes),
         reach_unit=reach_unit,
         methods=methods,
-        unescape=html.unescape,
     )
 
 
@@ -92,7 +102,7 @@ def _timeline(found: Findings, period: str, groups: GroupShares) -> dict[str, An
     }
 
 
-def _grid(crossed: GroupShares, by: list[str], focus: int) -> dict[str, Any]:
+def _grid(crossed: GroupShares, by: tuple[str, ...], focus: int) -> dict[str, Any]:
     """Lay two groupings out as rows, sorted by result, and columns. Periods run across."""
     down, across = (1, 0) if by[0] in PERIODS and by[1] not in PERIODS else (0, 1)
 
@@ -107,12 +117,30 @@ def _grid(crossed: GroupShares, by: list[str], focus: int) -> dict[str, Any]:
 
     (rows, n_rows), (columns, n_columns) = largest(down, MAX_ROWS), largest(across, MAX_COLUMNS)
     return {
-        "by": [by[down], by[across]],
+        "by": ["name" if each == ABOUT else each for each in (by[down], by[across])],
+        "groups": crossed,
         "rows": rows,
         "columns": columns,
+        "headings": [_heading(name, by[across]) for name in columns],
         "is_cut": n_rows > len(rows) or n_columns > len(columns),
         "cells": {(name[down], name[across]): at for at, name in enumerate(crossed.names)},
     }
+
+
+def _heading(name: str, by: str) -> str:
+    if by == "day":
+        with suppress(ValueError):  # The posts have no date, or a column of their own called day.
+            return _DATES[by].format(date.fromisoformat(name))
+    return wording.group_name([name])
+
+
+def _example(topic: Topic, model: Model, focus: int) -> str:
+    """Return the topic's example that best shows the class that the page is about."""
+    texts = topic["examples"]
+    if len(texts) > 1 and model.task != "phrase":
+        target = topic["topic"] if model.task == "target" else None
+        texts = [texts[model.predict_proba(texts, targets=target)[:, focus].argmax()]]
+    return html.unescape(texts[0]) if texts else ""
 
 
 def _reading(posts: list[Post], model: Model, classes: list[str]) -> dict[str, list[Any]]:
@@ -123,8 +151,11 @@ def _reading(posts: list[Post], model: Model, classes: list[str]) -> dict[str, l
         if not first or label in ("neutral", "no"):
             continue
         texts = [html.unescape(post.text) for post in first]
-        # Other models would need each post's phrase or target.
-        reads_whole_texts = model.task in ("polarity", "sarcasm")
-        explained = model.explain_many(texts) if reads_whole_texts else [None] * len(first)
+        targets = [post.target or "" for post in first] if model.task == "target" else None
+        # A phrase model would need each phrase's place in its text.
+        is_explained = model.task != "phrase"
+        explained = (
+            model.explain_many(texts, targets=targets) if is_explained else [None] * len(first)
+        )
         reading[label] = list(zip(first, texts, explained, strict=True))
     return reading

@@ -5,19 +5,27 @@ from datetime import datetime
 
 from sail.analysis.findings import Findings, Ranking, UnusualDay
 from sail.analysis.shares import GroupShares
+from sail.analysis.topics.result import Topic
 
 MAX_COMPLAINTS = 4
+MAX_PRAISED = 3
+MAX_TARGETS = 4  # Of more, only the worst and the best are named.
 MAX_DAYS = 2  # for each class
 MIN_COPY_EFFECT = 0.03
 LONGEST_NAME = 60
 
 
-def opening(found: Findings) -> list[str]:
-    sentences = [_overall(found), _copies(found)]
+def opening(found: Findings, has_targets: bool) -> list[str]:
+    """``has_targets`` says that each post was judged towards a target of its own."""
+    sentences = [_overall(found, has_targets), _copies(found)]
     if found.targets:
         sentences.append(_targets(found, found.targets))
     sentences += [_extremes(found, by, ranking) for by, ranking in found.rankings.items()]
-    sentences.append(_complaints(found))
+    complaints = _topics(
+        "The main complaints are about", found.complaints[:MAX_COMPLAINTS], "negative"
+    )
+    praise = _topics("The most praise is for", found.praise[:MAX_PRAISED], "positive")
+    sentences.append(f"{complaints} {praise}".strip())
     for label in found.classes:
         days = [day for day in found.unusual_days if day.label == label]
         sentences += map(_unusual_day, days[:MAX_DAYS])
@@ -26,7 +34,7 @@ def opening(found: Findings) -> list[str]:
     return [sentence for sentence in sentences if sentence]
 
 
-def _overall(found: Findings) -> str:
+def _overall(found: Findings, has_targets: bool) -> str:
     whole, days = found.whole, found.days.names
     when = ""
     if days:
@@ -37,10 +45,10 @@ def _overall(found: Findings) -> str:
         for c, (label, share) in enumerate(zip(found.classes, whole.posts.share[0], strict=True))
         if c != found.focus
     ]
-    return (
-        f"Of {counted(whole.n_posts[0], 'post')}{when}, about {_share(found, whole, 0, 'are')}. "
-        f"{in_words(others)}."
+    posts = (
+        counted(whole.n_posts[0], "post") + when + ", each judged towards its target" * has_targets
     )
+    return f"Of {posts}, about {_share(found, whole, 0, 'are')}. {in_words(others)}."
 
 
 def _copies(found: Findings) -> str | None:
@@ -55,12 +63,17 @@ def _copies(found: Findings) -> str | None:
 
 
 def _targets(found: Findings, targets: Ranking) -> str:
+    if targets.n_ranked > MAX_TARGETS:
+        return _extremes(found, "name", targets)
+    if not targets.n_ranked:
+        return "Too few posts name the targets to sum them up."
     groups = targets.groups
     each = [
-        f"{_share(found, groups, row)} towards {group_name(name)} in {counted(n, 'post')}"
-        for row, (name, n) in enumerate(zip(groups.names, groups.n_posts, strict=True))
+        f"{_share(found, groups, row)} towards {group_name(groups.names[row])}"
+        for row in range(targets.n_ranked)
     ]
-    return f"Among the posts that name each, sail finds {in_words(each)}."
+    doubt = " The gap could be chance." if len(each) > 1 and not targets.differ else ""
+    return f"The posts that name {'each' if len(each) > 1 else 'it'} are {in_words(each)}.{doubt}"
 
 
 def _extremes(found: Findings, by: str, ranking: Ranking) -> str:
@@ -76,13 +89,13 @@ def _extremes(found: Findings, by: str, ranking: Ranking) -> str:
     )
 
 
-def _complaints(found: Findings) -> str | None:
-    topics = found.complaints[:MAX_COMPLAINTS]
+def _topics(start: str, topics: list[Topic], label: str) -> str:
     if not topics:
-        return None
-    each = [f"“{topic['topic']}” ({topic['n_negative']:,})" for topic in topics]
-    each[0] = f"“{topics[0]['topic']}” ({counted(topics[0]['n_negative'], 'negative post')})"
-    return f"The main complaints are about {in_words(each)}."
+        return ""
+    counts = [format(topic[f"n_{label}"], ",") for topic in topics]
+    counts[0] = counted(topics[0][f"n_{label}"], f"{label} post")
+    each = [f"“{topic['topic']}” ({count})" for topic, count in zip(topics, counts, strict=True)]
+    return f"{start} {in_words(each)}."
 
 
 def _unusual_day(day: UnusualDay) -> str:

@@ -73,7 +73,7 @@ class Overview:
         if report:
             from sail.workflows.report import Report  # its imports are slow
 
-            self.report = Report(labelling_model(model, options), report)
+            self.report = Report(labelling_model(model, options), report, about)
 
     def add(self, posts: Posts) -> None:
         judged = Judged.of(posts, self.summary.classes)

@@ -1,5 +1,7 @@
 """Gathering what a report needs beyond the shares: topics, and posts to read."""
 
+from collections.abc import Sequence
+
 import pyarrow as pa
 
 from sail._core.paths import FilePath
@@ -11,12 +13,14 @@ from sail.io.dates import periods
 from sail.model import Model
 from sail.reports.methods import Run, methods
 from sail.reports.overview import write_empty_overview, write_overview
+from sail.text.targets import Target
 from sail.workflows.judged import Judged
 
 
 class Report:
-    def __init__(self, model: Model, path: FilePath) -> None:
-        self.path, self.topics, self.reading = path, TopicFinder(model), ReadingList()
+    def __init__(self, model: Model, path: FilePath, about: Sequence[Target]) -> None:
+        self.model, self.path, self.targets = model, path, [target.name for target in about]
+        self.topics, self.reading = TopicFinder(model), ReadingList()
 
     def add(self, judged: Judged, dates: pa.Array | None) -> None:
         days = {} if dates is None else {"day": periods(dates, "day")}
@@ -32,14 +36,15 @@ class Report:
             write_empty_overview(self.path, title)
             return
         found = Findings.of(summary, self.topics.topics(), about)
+        named = found.targets.groups.names if found.targets else []
         write_overview(
             self.path,
             title,
             found,
-            by=summary.by,
-            model=run.model,
+            model=self.model,
+            unnamed=[name for name in self.targets if (name,) not in named],
             posts=self.reading.posts(summary.tally),
             reach_unit=self.reading.unit,
             worth=worth,
-            methods=methods(run, found.whole, summary.sheet or (about and about.sheet)),
+            methods=methods(run, found, about.sheet if about and about.sheet else summary.sheet),
         )

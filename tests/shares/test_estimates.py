@@ -118,6 +118,14 @@ def test_the_interval_holds_in_a_small_group_that_the_model_misjudges(by):
     assert np.mean([each.n_labels[1] for each in results]) == pytest.approx(38 if by else 10, abs=2)
 
 
+def test_the_interval_allows_for_rare_errors_that_a_sheet_does_not_show():
+    posts = Planted(shares=(0.4, 0.3, 0.3), skill=6)
+    posts.labels[np.flatnonzero(posts.labels == 0)[:20]] = 1
+    results = [posts.corrected(200, seed=seed) for seed in range(100)]
+    assert coverage(results, posts.truth()).min() > 0.93
+    assert max(each.worth[0] for each in results) < len(posts.keys)
+
+
 def test_a_group_without_labels_gets_no_interval():
     posts = Planted()
     posts.groups[:] = "big"
@@ -141,7 +149,8 @@ def test_copies_move_the_share_of_posts_only_and_do_not_narrow_the_interval():
     assert (after.n_posts[0], after.n_texts[0], after.n_labels[0]) == (900, 400, 100)
     assert after.posts.share[0, 0] == pytest.approx(copied.truth()[0], abs=0.04)
     assert after.texts.share[0, 0] == pytest.approx(before.posts.share[0, 0], abs=0.01)
-    assert after.margins[0] > 0.95 * before.margins[0]
+    margins = [[of.corrected(100, seed=n).margins for n in range(20)] for of in (plain, copied)]
+    assert np.mean(margins[1]) > 0.97 * np.mean(margins[0])
 
 
 def test_an_unlabelled_text_with_many_copies_widens_the_interval():

@@ -35,8 +35,9 @@ def test_the_opening_names_what_was_planted(report):
     assert "Our shops Of 430 posts from 3 March 2025 to 5 March 2025, about " in text
     assert re.search(r"By shop, North does worst, .* and South does best, [^.]*\. The main", text)
     assert "complaints are about “coffee” (120 negative posts) and “parking” (70)." in text
+    assert "The most praise is for “music” (240 positive posts)." in text
     assert re.search(r"Wednesday 5 March 2025 stands out: [^.]*\. The rise is .* “parking”\.", text)
-    assert re.search(r"By shop and day .*-03-03.*-03-04.*-03-05 North.* South", text)
+    assert re.search(r"By shop and day .*3 Mar.*4 Mar.*5 Mar North.* South", text)
     assert "nobody has checked" in text
 
 
@@ -89,9 +90,8 @@ def test_the_methods_say_what_was_done(report, model):
 
 def test_each_named_target_is_summed_up_over_the_posts_that_name_it(report):
     text = report(model=None, about=["parking", "music", "nobody"], shares="s.csv")
-    assert re.search(
-        r"% negative towards parking in 70 posts and \d+% negative towards music", text
-    )
+    assert re.search(r"are \d+% negative towards parking and \d+% negative towards music\.", text)
+    assert "No post names nobody." in text
     found = pd.read_csv("s.csv").fillna({"about": ""})
     assert dict(zip(found["about"], found["n"], strict=True)) == {
         "": 430,

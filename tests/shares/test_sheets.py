@@ -58,6 +58,7 @@ SAVED = {
     "short": lambda sheet: sheet.assign(label=" " + sheet["label"].str[:3]).to_csv("x.csv"),
     "signs": lambda sheet: sheet.assign(label=-1 * (sheet["label"] == "negative")).to_csv("x.csv"),
     "texts lost": lambda sheet: sheet.assign(text="#NAME?", notes="hm").to_csv("x.csv"),
+    "half sorted": lambda sheet: sheet.assign(sail_draw=sorted(sheet["sail_draw"])).to_csv("x.csv"),
     "pasted twice": lambda sheet: pd.concat([sheet, sheet]).to_csv("x.csv", index=False),
     "title": lambda sheet: Path("x.csv").write_text(
         f"My labels,,\n,,\n{sheet.to_csv(index=False)}"
