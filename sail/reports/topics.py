@@ -20,9 +20,10 @@ def topic_tables(topics: Topics) -> Iterator[RenderableType]:
         yield harmless("No topic stands out in these posts.")
         return
     classes = [key.removeprefix("share_") for key in topics[0] if key.startswith("share_")]
-    header = ["Topic", "Often said", "Trend", "Posts", *map(str.capitalize, classes)]
+    header = ["Topic", "Often said", "Trend", "Peak", "Posts", *map(str.capitalize, classes)]
     rows = [
-        [topic["topic"], ", ".join(topic["phrases"]), topic["trend"] or "", f"{topic['n']:,}"]
+        [topic["topic"], "".join(topic["phrases"][:1]), topic["trend"] or "", topic["peak"] or ""]
+        + [f"{topic['n']:,}"]
         + [f"{topic[f'share_{label}']:.0%}" for label in classes]
         for topic in topics
     ]

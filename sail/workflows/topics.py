@@ -97,7 +97,7 @@ def topics_from_files(
     Returns
     -------
     list of dict
-        As from `topics`. Where the posts have dates, each topic's ``trend`` is filled in.
+        As from `topics`. Where the posts have dates, each topic's ``trend`` and ``peak`` are set.
     """
     finder, grouping = _finder(model, top), Grouping(by, date_column, date_format, timezone)
     options = ReadOptions(text_column, encoding, header, drop_retweets, language)

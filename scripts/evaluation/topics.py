@@ -2,12 +2,13 @@
 
 import argparse
 import csv
+import lzma
 import os
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from itertools import cycle, islice
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -31,6 +32,7 @@ def names() -> Iterator[tuple[str, int, str]]:
         "Airline tweets (a test set)": corpora.airline().texts,
         "Restaurant reviews (MAMS)": _sentences("train/mams"),
         "Reviews of electronics": corpora.wide("dev", "amazon").texts,
+        "Financial news tweets": corpora.wide("train", "financial").texts,
         "Debate tweets": corpora.wide("dev", "debate").texts,
     }.items():
         yield title, len(texts), ", ".join(each["topic"] for each in sail.topics(texts)[:N_NAMED])
@@ -64,15 +66,22 @@ def agreement(name: str, top: int) -> list[object]:
     return [top, f"{len(matched) / len(opinions):.0%}", *(f"{100 * each:.1f}" for each in recalls)]
 
 
-def speed(texts: list[str], n_posts: int) -> list[object]:
-    """Time the command on one thread. Each text gets a number, so that none is a copy."""
+def _tweets() -> Iterator[str]:
+    """These are streamed, because a process's peak memory starts at that of its parent."""
+    for path in sorted(corpora.DATA.glob("unlabelled/*.txt.xz")):
+        with lzma.open(path, "rt", encoding="utf-8", newline="\n") as file:
+            yield from map(str.rstrip, file)
+
+
+def speed(n_posts: int) -> list[object]:
+    """Time the command on one thread, from its start, on distinct tweets over 28 days."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "posts.csv")
         with path.open("w", encoding="utf-8", newline="") as file:
             writer = csv.writer(file)
             writer.writerow(["date", "text"])
-            for number, text in enumerate(islice(cycle(texts), n_posts)):
-                writer.writerow([f"2025-03-{1 + number % 28:02}", f"{text} {number}"])
+            for number, text in enumerate(islice(_tweets(), n_posts)):
+                writer.writerow([f"2025-03-{1 + number % 28:02}", text])
         command = [sys.executable, "-m", "sail", "topics", str(path), "--by", "day", "--jobs", "1"]
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
@@ -85,8 +94,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--speed", action="store_true")
     if parser.parse_args().speed:
-        tweets = corpora.semeval("train/*").texts
-        runs = (speed(tweets, n_posts) for n_posts in (10_000, MILLION // 4, MILLION))
+        runs = map(speed, (10_000, MILLION // 4, MILLION))
         table(["Tweets", "CPU seconds", "Peak memory, MB"], runs)
         return
     table(["Corpus", "Texts", f"The first {N_NAMED} topics"], names())

@@ -104,10 +104,21 @@ def test_a_spike_is_a_trend_and_lies_behind_its_day(file, model):
     found = sail.topics_from_files(file, model=model, by=["day", "region"])
     trends = {topic["topic"]: topic["trend"] for topic in found}
     assert (trends["app"], trends["keyboard"]) == ("rising", "steady")
+    peaks = {topic["topic"]: topic["peak"] for topic in found if topic["peak"]}
+    assert peaks == {"app": "2025-03-08"}
     assert behind(found, "day", "2025-03-08", "negative") == ["app"]
     assert behind(found, "day", "2025-03-04", "negative") == []
     for topic in found:
         assert sum(group["n"] for group in topic["by"]["region"].values()) == topic["n"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_dates_drawn_at_random_give_no_trend_or_peak(texts, model, seed):
+    days = np.random.default_rng(seed).geometric(0.1, len(texts)).astype("datetime64[D]")
+    dates = pa.array(days.astype("datetime64[s]"), mask=np.arange(len(texts)) % 9 == 0)
+    finder = TopicFinder(model)
+    finder.add(pa.array(texts), model.predict_proba(texts), dates=dates)
+    assert {(topic["trend"], topic["peak"]) for topic in finder.topics()} == {("steady", None)}
 
 
 def test_the_command_prints_what_python_returns(file, model):

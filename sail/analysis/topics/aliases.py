@@ -1,10 +1,10 @@
 """One topic for one person: "Ada Lovelace" and "Countess Lovelace" belong to "Lovelace"."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from sail.analysis.topics.terms import Term
 
-MIN_BEARER = 0.75  # A surname stands for the full name that has this share of its full names.
+MIN_BEARER = 0.7  # A surname stands for the full name that has this share of its full names.
 MIN_GIVEN = 0.2  # A word is a given name if this share of its uses come before a commoner name.
 
 
@@ -27,11 +27,12 @@ def join_names(topics: list[list[Term]]) -> list[list[Term]]:
 
     given_names = set()
     for surname, compounds in longer.items():
-        full_names = [lead for lead, *_ in compounds if lead.is_name]
-        all_uses = sum(name.uses for name in full_names)
+        bearers: Counter[int] = Counter()  # the uses of each given name before this surname
+        for lead, *_ in compounds:
+            bearers[lead.stems[-2]] += lead.uses * lead.is_name
         for topic in compounds:
             lead = topic[0]
-            is_namesake = lead.is_name and lead.uses < MIN_BEARER * all_uses
+            is_namesake = lead.is_name and bearers[lead.stems[-2]] < MIN_BEARER * bearers.total()
             if is_namesake:
                 joined.append(topic)
             else:

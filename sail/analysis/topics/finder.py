@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from joblib import Parallel, delayed
 
 from sail._core.arrays import Floats
 from sail.analysis.topics.catalogue import Catalogue, Found
 from sail.analysis.topics.counts import GroupCounts
 from sail.analysis.topics.examples import Examples
-from sail.analysis.topics.result import Topic, Topics, exceeds
+from sail.analysis.topics.result import Topic, Topics
 from sail.analysis.topics.sample import distinct_sample
 from sail.analysis.topics.sentiment import target_model, towards_topics
+from sail.analysis.topics.trends import Trends, middle_date
 from sail.io import spool
 from sail.io.arrow import flat
 from sail.model import Model
@@ -67,13 +67,13 @@ class TopicFinder:
         sample = distinct_sample(tables, self._schema)
         catalogue = Catalogue.learn(as_batch(sample["text"]), top)
         examples = Examples(sample, *self._find(catalogue, sample))
-        halves, by = self._count(catalogue, _middle(sample["date"]), n_jobs)
+        trends, by = self._count(catalogue, middle_date(sample["date"]), n_jobs)
         topics = []
         for number, name in enumerate(catalogue.names):
-            counts = np.sum(list(halves.of_topic[number].values()), axis=0)
+            counts = np.sum(list(trends.halves.of_topic[number].values()), axis=0)
             topic: Topic = {"topic": name, "terms": catalogue.wordings[number]}
             topic |= self._figures(counts.tolist())
-            topic["trend"] = _trend(halves, number)
+            topic |= {"trend": trends.direction(number), "peak": trends.peak(number)}
             topic["phrases"] = catalogue.phrases[number]
             topic["examples"] = examples.of(number, counts)
             if by:
@@ -84,20 +84,19 @@ class TopicFinder:
 
     def _count(
         self, catalogue: Catalogue, middle: pa.Scalar, n_jobs: int | None
-    ) -> tuple[GroupCounts, dict[str, GroupCounts]]:
-        """Count all the posts, in the halves before and after ``middle`` and in each grouping."""
-        halves = GroupCounts(self._n_classes)
+    ) -> tuple[Trends, dict[str, GroupCounts]]:
+        """Count all the posts, over time and in each grouping."""
+        trends = Trends(self._n_classes, middle)
         by = {name: GroupCounts(self._n_classes) for name in self._groupings}
         read = delayed(lambda table: (table, *self._find(catalogue, table)))
         threads = Parallel(n_jobs or -1, backend="threading", return_as="generator", batch_size=1)
         for table, found, probabilities in threads(map(read, spool.read_tables(self._file))):
             labels = probabilities.argmax(axis=1)
-            half = pc.if_else(pc.greater(flat(table["date"]), middle), "later", "earlier")
-            halves.add(half, found, labels)
+            trends.add(flat(table["date"]), found, labels)
             for name, counts in by.items():
                 if f"by {name}" in table.column_names:
                     counts.add(flat(table[f"by {name}"]), found, labels)
-        return halves, by
+        return trends, by
 
     def _find(self, catalogue: Catalogue, table: pa.Table) -> tuple[Found, Floats]:
         """Find the posts' topics, and the probability of each class towards each of those."""
@@ -115,22 +114,3 @@ class TopicFinder:
 
     def _by_group(self, counts: GroupCounts, topic: int) -> dict[str, dict[str, Any]]:
         return {group: self._figures(of) for group, of in sorted(counts.of_topic[topic].items())}
-
-
-def _middle(dates: pa.ChunkedArray) -> pa.Scalar:
-    """The median date, but before the last one, so that some posts come after it."""
-    earlier = dates.filter(pc.less(dates, pc.max(dates))).sort()
-    if not len(earlier):
-        return pa.scalar(None, dates.type)
-    return earlier[min((len(dates) - dates.null_count - 1) // 2, len(earlier) - 1)]
-
-
-def _trend(halves: GroupCounts, topic: int) -> str | None:
-    earlier, later = (
-        (sum(halves.of_topic[topic][half]), halves.sizes[half]) for half in ("earlier", "later")
-    )
-    if not halves.sizes["later"]:
-        return None
-    if exceeds(*later, *earlier):
-        return "rising"
-    return "falling" if exceeds(*earlier, *later) else "steady"

@@ -71,7 +71,7 @@ def _distinct(topics: list[list[Term]], top: int, n_posts: int) -> list[list[Ter
         if is_repeat or (not words and room.get(noun, 1) <= 0):
             continue
         kept[posts] = topic
-        if len(kept) == top:
+        if len(kept) >= top:
             break
         if noun in room:
             room[noun] -= 1

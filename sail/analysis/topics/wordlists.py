@@ -14,7 +14,8 @@ other another else own same many much more most few less least several enough ve
 only even still again ever never always already yet now soon ago away one two three four five six
 seven eight nine ten hundred thousand million billion half dozen couple third 1st 2nd
 3rd 4th last next previous something anything nothing everything someone anyone everyone somebody
-anybody nobody everybody none etc inc ltd
+anybody nobody everybody none etc inc ltd instead however nevertheless anyway though although maybe
+perhaps almost rather quite together once twice often sometimes anymore well far
 """
 _CHAT = """
 thanks thank thx thanx ty please pls plz sorry hi hello hey dear bye yes yeah yep nope ok okay oh
