@@ -3,7 +3,6 @@
 import gc
 import os
 import sys
-from contextlib import nullcontext
 from typing import Annotated
 
 import typer
@@ -65,9 +64,8 @@ def main() -> None:
     gc.set_threshold(100_000)
     # With the system's allocator, a million rows take 3% less time and 50 MB less memory.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-    # Arrow imports pandas if it can, and these commands have no use for it (0.18 s).
-    streams = sys.argv[1:2] in (["classify"], ["strength"])
-    with running(), hidden("pandas") if streams else nullcontext():
+    # Arrow imports pandas if it can, and no command has a use for it (0.18 s).
+    with running(), hidden("pandas"):
         try:
             app(prog_name="sail")
         finally:

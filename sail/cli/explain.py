@@ -39,8 +39,6 @@ def explain(
 ) -> None:
     """Show why a text gets its label."""
     from sail.model.explanation.terminal import show
-    from sail.text.targets import named
-    from sail.workflows.about import parsed_target
 
     if text == "-":
         text = sys.stdin.read().removesuffix("\n")
@@ -48,6 +46,9 @@ def explain(
         raise SailError("Give --phrase or --target, not both.")
     note = logging.getLogger("sail").info
     if target is not None:
+        from sail.text.targets import named
+        from sail.workflows.about import parsed_target
+
         wanted = parsed_target(target)
         explanation = load_model(model, "target", words, priors).explain(text, target=wanted)
         if not named([text], wanted)[0]:

@@ -152,10 +152,9 @@ def _labels(model: Model, examples: Examples) -> Answers:
 
 
 def _ratings(model: Model, examples: Examples) -> Answers:
-    marks = examples.marks(model.task)
-    ratings = model.columns(examples.texts, scale=5, **marks)["sail_rating"]
-    probabilities = model.rating_proba(examples.texts, **marks)
-    return Answers(list(FIVE_POINTS), probabilities, ratings - int(FIVE_POINTS[0]))
+    columns = model.columns(examples.texts, scale=5, **examples.marks(model.task))
+    probabilities = model.scale.rating_probabilities(columns["sail_score"])
+    return Answers(list(FIVE_POINTS), probabilities, columns["sail_rating"] - int(FIVE_POINTS[0]))
 
 
 def _sarcasm(model: Model, examples: Examples) -> Answers:

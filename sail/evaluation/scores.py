@@ -170,8 +170,8 @@ def compare(
 
 def mean_interval(values: Floats) -> tuple[float, float]:
     """Return the 95% bootstrap interval of the mean."""
-    kinds, counts = np.unique(values, return_counts=True)
-    return _interval(_bootstrap(kinds, counts) / len(values))
+    rng, n = np.random.default_rng(0), len(values)
+    return _interval(np.array([values[rng.integers(n, size=n)].mean() for _ in range(RESAMPLES)]))
 
 
 def _encode(*columns: ArrayLike) -> tuple[list[str], Ints]:

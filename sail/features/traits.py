@@ -10,7 +10,7 @@ from sail.features.feature import Feature, Measure, Span, Statistic
 from sail.features.statistics import StatisticsPlan
 from sail.scorers.base import Rating
 from sail.scorers.strength import NAME, NEGATIVE, POSITIVE
-from sail.scorers.tokens import RatingRows, ScoredTokens
+from sail.scorers.tokens import RatingRows, ScoredTokens, TokenScorer
 from sail.text.tokens import Flag, Kind, Tokens
 
 # Each side of a turn must have this much total valence, or net strength, with opposite signs.
@@ -47,6 +47,12 @@ def turns(scored: ScoredTokens) -> Turns:
     valence, _, bounds = _sides_of_turn(scored.rows).measure(scored)
     found = np.abs(valence).min(axis=1) >= least
     return Turns(found, bounds[:, Span.AFTER_TURN.value, 0], valence)
+
+
+def traits_scorer(scorer: TokenScorer) -> TokenScorer:
+    """Return a token scorer that computes only the ratings that ``traits`` reads."""
+    strengths = {POSITIVE, NEGATIVE}
+    return scorer.take(strengths if strengths <= set(scorer.ratings) else {scorer.valence}, False)
 
 
 def traits(scored: ScoredTokens) -> dict[str, Bools]:

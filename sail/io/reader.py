@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from sail._core.arrays import Bools
 from sail._core.errors import SailError
 from sail.io import platforms
-from sail.io.arrow import mask, rewrite
+from sail.io.arrow import as_text, mask, rewrite
 from sail.io.binary import read_parquet, read_workbook
 from sail.io.decoding import as_utf8, whole_lines
 from sail.io.delimited import read_delimited
@@ -24,7 +24,7 @@ from sail.io.fields import Fields
 from sail.io.json_records import NOT_A_POST, read_json
 from sail.io.phrases import find_spans, has_offsets
 from sail.io.rows import Block, Posts, ReadLog, ReadOptions
-from sail.io.sentences import by_sentence
+from sail.io.sentences import SENTENCE, by_sentence
 from sail.io.sources import JSON, JSON_START, TABLES, Paths, Source, find_sources
 from sail.io.tables import rule_and_totals
 from sail.io.targets import with_targets
@@ -105,6 +105,10 @@ def _posts(
 ) -> Iterable[Posts]:
     table, records, fields = block.table, block.records, Fields(block.table)
     texts, is_notice, is_dump = finder.find(fields, from_json=records is not None)
+    # In an earlier result with a row for each sentence, the text column repeats the whole post.
+    is_by_sentence = SENTENCE in table.column_names and options.text_column in (None, SENTENCE)
+    if is_by_sentence:
+        texts, is_dump = as_text(table[SENTENCE]), False
     texts = written = texts.fill_null("")
     keep = np.ones(len(table), bool)
 
@@ -146,10 +150,10 @@ def _posts(
     added = {}
     if is_dump and (ids := platforms.find_ids(table)) is not None:
         added["sail_id"] = ids
-    if is_dump or "sail_text" in table.column_names:
+    if is_dump or ("sail_text" in table.column_names and not is_by_sentence):
         added["sail_text"] = _without_entities(texts)
     posts = Posts(table, records, texts, spans, added)
-    if options.sentences:
+    if options.sentences and not is_by_sentence:
         return by_sentence(posts, added.get("sail_text", written.filter(keep)))
     return [posts]
 

@@ -15,6 +15,7 @@ from sail.io.rows import Posts
 from sail.text.batch import Batch, as_batch
 from sail.text.sentences import Sentences, find_sentences
 
+SENTENCE = "sail_sentence"
 # A longer cell stands only beside its post's first sentence, or the output would be quadratic.
 MAX_REPEATED_BYTES = 10_000
 
@@ -34,7 +35,7 @@ def by_sentence(posts: Posts, written: pa.Array) -> Iterator[Posts]:
         rows = _repeated(posts, found.rows[start:stop], is_long_repeat[start:stop])
         sentences = texts[start:stop]
         added = {
-            "sail_sentence": sentences,
+            SENTENCE: sentences,
             "sail_start": pa.array(found.starts[start:stop]),
             "sail_end": pa.array(found.ends[start:stop]),
         }

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sail._core.arrays import Bools
-from sail.io.arrow import as_text, mask
+from sail.io.arrow import as_text, flat, mask
 from sail.io.cells import STATISTIC, TOTAL, is_value
 from sail.io.columns import KNOWN, TEXT, key, listed, matching
 from sail.io.dialect import FENCE
@@ -83,11 +83,11 @@ class DataRows:
         if not self.header.given or len(names) < 2:
             return []
         short = np.flatnonzero(pc.binary_length(table[self.text_at]).to_numpy() <= self.longest)
-        has_name = np.zeros(len(short), bool)
-        for cells in (table[at].take(short) for at in {0, self.text_at}):
-            has_name |= mask(pc.match_substring_regex(cells, _NAME))
-            has_name |= mask(pc.is_in(cells, pa.array(names)))
-        rows = short[has_name]
+        # Both columns are searched in one call, as compiling the pattern takes most of its time.
+        cells = pa.concat_arrays([flat(table[at].take(short)) for at in (0, self.text_at)])
+        has_name = mask(pc.match_substring_regex(cells, _NAME))
+        has_name |= mask(pc.is_in(cells, pa.array(names)))
+        rows = short[has_name.reshape(2, -1).any(axis=0)]
         if not len(rows):
             return []
         typed = any(is_value(column[0].as_py()) for column in table.columns)

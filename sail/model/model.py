@@ -17,7 +17,7 @@ from sail._core.bundled import MODELS
 from sail._core.errors import SailError
 from sail.features.feature import Feature, TextFeature
 from sail.features.feature_set import trimmed_scorer
-from sail.features.traits import traits
+from sail.features.traits import traits, traits_scorer
 from sail.model.predictor import Predictor
 from sail.model.scale import PLAIN_SCALE, Scale, class_values
 from sail.nbtree.forest import Forest, softmax
@@ -196,7 +196,7 @@ class Model:
 
     def slices(self, texts: Texts) -> dict[str, Bools]:
         """Say which texts have negation, emoji, hashtags and contrast."""
-        chunks = self.scorer.score_chunks(as_batch(texts))
+        chunks = traits_scorer(self.scorer).score_chunks(as_batch(texts))
         return _joined([traits(scored) for _, scored in chunks])
 
     def with_words(self, words: Mapping[str, float]) -> Self:

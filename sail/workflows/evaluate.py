@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from sail._core.errors import SailError
 from sail.evaluation.evaluation import Evaluation, evaluate
+from sail.evaluation.measures import scale_of
 from sail.evaluation.predictions import read_predictions, write_submission
 from sail.io.labelled import read_labelled, task_for
 from sail.io.ownership import check_output
@@ -82,6 +83,8 @@ def evaluate_files(
         raise SailError("`submission` is the format for the polarity of whole texts.")
 
     reading["target_column"] = target_column
+    if task != "sarcasm" and _has_numbers_for_classes(model):
+        reading["label_map"] = reading.get("label_map") or "keep"
     sets = {str(path): read_labelled([path], task, **reading) for path in paths}
     ids = [row_id for data in sets.values() for row_id in data.ids]
     theirs: list[str] = []
@@ -122,3 +125,8 @@ def evaluate_files(
 
         write_evaluations(list(results.items()), report, title)
     return results
+
+
+def _has_numbers_for_classes(model: object) -> bool:
+    """Such a model settles what the numbers in a file's labels mean."""
+    return isinstance(model, Model) and scale_of(list(map(str, model.classes_))) is not None

@@ -1,4 +1,5 @@
 import csv
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -10,7 +11,7 @@ from scipy.special import expit
 from scipy.stats import entropy, wasserstein_distance
 from sklearn.metrics import mean_absolute_error, recall_score
 
-from sail import SailError, evaluate, load, read_labelled
+from sail import SailError, evaluate, evaluate_files, load, read_labelled
 from sail.evaluation.subtasks import adjusted_shares, emd, kld
 
 SHOPS = [f"Shop{letter}" for letter in "abcdefghijkl"]
@@ -129,3 +130,11 @@ def test_explain_takes_a_target(sail, towards):
     text = "Delta is great, UAL is terrible"
     found = sail("explain", text, "--target", "United=UAL", "--json")
     assert found["label"] == towards.predict([text], targets="UAL")[0] == "negative"
+
+
+def test_a_model_of_stars_needs_no_label_map(model, tmp_path):
+    stars = replace(model, classes_=np.array([1.0, 3.0, 5.0]))
+    path = tmp_path / "stars.csv"
+    path.write_text("text,label\nI love it so much,5\nI love it so much too,1\n")
+    (result,) = evaluate_files(path, stars).values()
+    assert result.scores.measures["mae"] == 2

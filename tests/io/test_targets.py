@@ -169,3 +169,11 @@ def test_a_long_post_is_not_repeated_beside_every_sentence(save, rows, monkeypat
     assert [row["text"] for row in found] == [long, *[None] * 499, "Good. Bad.", "Good. Bad."]
     assert [row["id"] for row in found] == [1] * 500 + [2] * 2
     assert {row["sail_sentence"] for row in found[:500]} == {"This is one sentence."}
+
+
+@pytest.mark.parametrize("again", [{}, {"sentences": True}])
+@pytest.mark.parametrize("post", [{}, {"id_str": "1"}], ids=["table", "dump"])
+def test_a_result_by_sentence_is_read_by_sentence(save, rows, post, again):
+    first = rows(save("a.jsonl", [post | {"text": "I love it! The end is awful."}]), sentences=True)
+    assert len(first) == 2
+    assert rows(save("b.jsonl", first), **again) == first
