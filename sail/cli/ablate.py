@@ -10,6 +10,7 @@ from sail.cli._options import (
     EncodingOption,
     Files,
     GroupColumnOption,
+    HeaderOption,
     JsonOption,
     LabelColumnOption,
     LabelMapOption,
@@ -52,6 +53,7 @@ def ablate(
     label_map: LabelMapOption = None,
     strip_cues: StripCuesOption = False,
     encoding: EncodingOption = None,
+    header: HeaderOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Train without one feature family or lexicon at a time, and show what each is worth."""
@@ -70,7 +72,8 @@ def ablate(
             encoding,
             label_map,
             strip_cues,
-            target_column=target_column,
+            header,
+            target_column,
         )
         return data.texts, data.labels, data.groups, data.spans, data.targets
 

@@ -112,7 +112,7 @@ class Evaluation:
         wrong = np.flatnonzero(self.outputs.predicted != self.labels)
         return wrong[np.argsort(-self.outputs.probabilities[wrong].max(1), kind="stable")]
 
-    def class_shares(self) -> dict[str, dict[str, float]]:
+    def class_shares(self) -> dict[str, dict[str, float | None]]:
         """Return each class's true share, its estimate and its share of the predicted labels."""
         if self.shares is None:
             return {}
