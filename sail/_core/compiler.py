@@ -5,7 +5,8 @@ run waits for it.
 """
 
 import gc
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, ClassVar
 
 from numba import types
 from numba.core import ir
@@ -55,29 +56,54 @@ class _UnsignedIndices(FunctionPass):
         return True
 
 
+class _Typing:
+    """Numba's typing context, with a memory. It would try every overload for each ``a + b``."""
+
+    _signatures: ClassVar[dict[Any, Any]] = {}
+
+    def __init__(self, context: Any) -> None:
+        self._context = context
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._context, name)
+
+    def resolve_function_type(self, function: Any, arguments: Any, keywords: Any) -> Any:
+        if keywords or not isinstance(function, types.Function):
+            return self._context.resolve_function_type(function, arguments, keywords)
+        call = function, *arguments
+        if call not in self._signatures:
+            self._signatures[call] = self._context.resolve_function_type(function, arguments, {})
+        return self._signatures[call]
+
+
 class _KernelLibrary(JITCodeLibrary):
-    """Code that is optimised once, as a whole. Numba would first optimise each function alone."""
+    """Code that is linked and optimised once, as a whole, with all the steps that it calls."""
 
     def _optimize_functions(self, module: Any) -> None:
         pass
 
+    def add_linking_library(self, library: Any) -> None:
+        if library not in self._linking_libraries:
+            super().add_linking_library(library)
+            if isinstance(library, _StepLibrary):
+                for callee in library._linking_libraries:
+                    self.add_linking_library(callee)
+
 
 class _StepLibrary(_KernelLibrary):
-    """Code that only runs inlined, so it is optimised and assembled as part of its kernel.
+    """Code that only runs inlined. Numba would link, optimise and assemble it on its own too."""
 
-    Numba would do both for every step, and again for each step that calls it.
-    """
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
+    def finalize(self) -> None:
         self._finalized = True
-        self._get_module_for_linking()  # This keeps the copy that callers will link.
-        for function in self._final_module.functions:
-            if not function.is_declaration:
-                function.linkage = "available_externally"  # LLVM emits no code for these.
-        super()._finalize_final_module()
+
+    def get_pointer_to_function(self, name: str) -> int:
+        self.finalize()
+        return 0
+
+    @property
+    def codegen(self) -> Any:
+        """With no machine code, there is nowhere to put the step's Python environment."""
+        return SimpleNamespace(set_env=lambda *_: None)
 
 
 class KernelCompiler(CompilerBase):
@@ -85,6 +111,7 @@ class KernelCompiler(CompilerBase):
 
     def define_pipelines(self) -> list[Any]:
         state = self.state
+        state.typingctx = _Typing(state.typingctx)
         state.library = self.library(state.targetctx.codegen(), state.func_id.func_qualname)
         state.library.enable_object_caching()
         pipeline = DefaultPassBuilder.define_nopython_pipeline(state)

@@ -30,10 +30,10 @@ def cached(compiler: Callable[..., Any], function: Any) -> Any:
     # file. With the digest in the name, it notices a change in the steps that it imports too.
     function.__qualname__ += "_" + _source_digest(function.__module__)
     with suppress(RuntimeError):  # Numba can write neither beside the package nor in the home.
-        return compiler(function, cache=True)
+        return _quick_to_load(compiler(function, cache=True))
     usual, config.CACHE_DIR = config.CACHE_DIR, _private_folder()  # type: ignore[attr-defined]
     try:
-        return compiler(function, cache=True)
+        return _quick_to_load(compiler(function, cache=True))
     except RuntimeError:
         if not uncached:
             logging.getLogger("sail").warning(_NO_CACHE)
@@ -41,6 +41,12 @@ def cached(compiler: Callable[..., Any], function: Any) -> Any:
         return compiler(function)
     finally:
         config.CACHE_DIR = usual  # type: ignore[attr-defined]
+
+
+def _quick_to_load(dispatcher: Any) -> Any:
+    """Spare a cached kernel the import of all that Numba can compile, and of SciPy with it."""
+    dispatcher._cache.load_overload = dispatcher._cache._load_overload
+    return dispatcher
 
 
 @cache

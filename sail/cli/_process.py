@@ -107,9 +107,6 @@ def hidden(module: str) -> Iterator[None]:
 
 def announce_compiling() -> None:
     """Explain the wait, once, if Numba has to compile."""
-    # Numba imports SciPy to look for BLAS, which no kernel calls. Hiding it saves 0.14 s.
-    with hidden("scipy.linalg"):
-        import numba.np.arraymath  # noqa: F401
     from numba.core import event
 
     class Announcer(event.Listener):
