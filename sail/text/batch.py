@@ -1,7 +1,6 @@
 """Texts from any container, as UTF-8 bytes and offsets."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -44,9 +43,12 @@ class Batch(NamedTuple):
         yield slice(start, self.n_texts), Batch(self.data, self.offsets[start:]) if start else self
 
     def take(self, rows: Ints) -> "Batch":
-        starts, ends = self.offsets[rows].tolist(), self.offsets[rows + 1].tolist()
-        parts = [self.data.data[start:end] for start, end in zip(starts, ends, strict=True)]
-        return _joined(parts, [0, *map(len, parts)])
+        starts, ends = self.offsets[rows], self.offsets[rows + 1]
+        # Texts that follow each other are copied as one piece.
+        opens, closes = np.ones((2, len(rows)), bool)
+        opens[1:] = closes[:-1] = starts[1:] != ends[:-1]
+        pieces = map(slice, starts[opens].tolist(), ends[closes].tolist())
+        return _joined(map(self.data.data.__getitem__, pieces), np.append(0, ends - starts))
 
 
 def as_batch(texts: Texts | Batch) -> Batch:
@@ -94,12 +96,11 @@ def _from_objects(texts: list[Any]) -> Batch:
             encoded = [_encode(text, row) for row, text in enumerate(some, start)]
         sizes += map(len, encoded)
         parts.append(b"".join(encoded))
-    return _joined(parts, sizes)
+    return _joined(parts, np.fromiter(sizes, np.int64, len(sizes)))
 
 
-def _joined(parts: Sequence[bytes | memoryview], sizes: list[int]) -> Batch:
-    offsets = np.fromiter(accumulate(sizes), np.int64, len(sizes))
-    return Batch(np.frombuffer(b"".join(parts), np.uint8), offsets)
+def _joined(parts: Iterable[bytes | memoryview], sizes: Ints) -> Batch:
+    return Batch(np.frombuffer(b"".join(parts), np.uint8), sizes.cumsum())
 
 
 def _encode(text: object, row: int) -> bytes:

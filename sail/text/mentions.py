@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sail._core.arrays import Bools, Ints
 from sail._core.kernel import kernel, step
-from sail.text.characters import CAPITAL, CODE, END, Chars, in_word, is_gap
+from sail.text.characters import CAPITAL, CODE, END, Chars, Class, class_of, in_word, is_gap
 
 AT, HASH, APOSTROPHE, HYPHEN, UNDERSCORE, DOT, COLON, SLASH = b"@#'-_.:/"
 E, H, LETTER_I, LETTER_O, S, T, W, X, Y, Z = b"ehiostwxyz"
@@ -127,20 +127,50 @@ def _after_mention(chars: Chars, at: int, name: Chars, place: int) -> int:
     return end if _is_boundary(chars, end, sign) and not is_negative_verb else NOT_FOUND
 
 
+@step
+def _bit(char: int) -> int:
+    return 1 << (char & 31)
+
+
+@step
+def _is_letter_or_digit(char: int) -> bool:
+    return class_of(char) <= Class.DIGIT and char & CODE != 0
+
+
+@step
+def _openings(names: Chars, places: Ints) -> tuple[int, int]:
+    """Return the letters that may come first in a mention, and second, as two sets of bits."""
+    initials, seconds = 0, _bit(0)  # An accent may follow any letter.
+    for place in places:
+        initials |= _bit(names[place])
+        is_fixed = names[place] != END and _is_letter_or_digit(names[place + 1])
+        seconds |= _bit(names[place + 1]) if is_fixed and names[place + 2] != END else -1
+    return initials, seconds
+
+
+@step
+def _may_open(chars: Chars, at: int, initials: int, seconds: int) -> bool:
+    """Rule out nearly every place without a branch, however many names there are."""
+    fits = (initials & _bit(chars[at]) != 0) & (seconds & _bit(chars[at + 1]) != 0)
+    inside_word = in_word(chars[at - 1]) & in_word(chars[at]) & (chars[at] & CAPITAL == 0)
+    return fits & (not inside_word)
+
+
 @kernel
 def find_mentions(
     chars: Chars, spellings: Spellings, targets: Ints, in_mention: Bools, found: Bools
 ) -> None:
     """Mark the characters of each text's mentions of its target, and the texts that have one."""
     names, starts, first = spellings
-    text_start = text_end = 0
+    at = 0
     for text in range(len(targets)):
-        text_start = text_end = text_end + 1
-        while chars[text_end] != END:
-            text_end += 1
-        for place in starts[first[targets[text]] : first[targets[text] + 1]]:
-            initial = _code(names, place)
-            for at in range(text_start, text_end):
-                if _code(chars, at) == initial:
-                    for i in range(at, _after_mention(chars, at, names, place)):
-                        in_mention[i] = found[text] = True
+        places = starts[first[targets[text]] : first[targets[text] + 1]]
+        initials, seconds = _openings(names, places)
+        at += 1
+        while chars[at] != END:
+            if _may_open(chars, at, initials, seconds):
+                for place in places:
+                    if _code(chars, at) == _code(names, place):
+                        for i in range(at, _after_mention(chars, at, names, place)):
+                            in_mention[i] = found[text] = True
+            at += 1

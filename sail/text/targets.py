@@ -89,6 +89,8 @@ class Targets:
 def _numbered(targets: Any) -> tuple[list[Any], Ints]:
     """Return the distinct targets, and each text's place among them."""
     places: dict[Any, int] = {}
+    if str(getattr(targets, "type", "")) in ("string", "large_string"):
+        targets = np.asarray(targets)  # For Arrow, this is quicker than ``to_pylist``.
     try:
         given = targets.to_pylist() if hasattr(targets, "to_pylist") else targets
         numbers = [places.setdefault(target, len(places)) for target in given]
@@ -98,16 +100,23 @@ def _numbered(targets: Any) -> tuple[list[Any], Ints]:
 
 
 def _spellings(targets: list[Any]) -> Spellings:
-    groups = [(t.name, *t.aliases) if isinstance(t, Target) else (t,) for t in targets]
-    groups = [tuple(filter(None, map(_bare_name, group))) for group in groups]
+    groups = list(map(_names_of, targets))
     chars = _decoded(as_batch([name for group in groups for name in group]))
     starts = np.flatnonzero(chars == END)[:-1] + 1
     return Spellings(chars, starts, np.array([0, *accumulate(map(len, groups))], np.int64))
 
 
+def _names_of(target: Any) -> list[str]:
+    if isinstance(target, Target):
+        return list(filter(None, map(_bare_name, (target.name, *target.aliases))))
+    return [name] if (name := _bare_name(target)) else []
+
+
 def _bare_name(name: Any) -> str:
     """A missing name is an empty one, as a missing text is."""
-    bare = _SIGN.sub("", (name if isinstance(name, str) else as_batch([name]).text(0)).strip())
+    bare = (name if isinstance(name, str) else as_batch([name]).text(0)).strip()
+    if bare[:1] in "@#$":
+        bare = _SIGN.sub("", bare)
     if len(bare) > MAX_NAME_LENGTH:
         raise SailError(
             f"The target {bare[:30]!r}... is too long for a name: the limit is "
