@@ -2,7 +2,7 @@
 
 import argparse
 
-from scripts.benchmark import library, processes
+from scripts.benchmark import library, processes, tasks
 
 TABLES = {
     "peers": library.side_by_side,
@@ -10,6 +10,9 @@ TABLES = {
     "interfaces": library.interfaces,
     "threads": library.threads,
     "stages": library.stages,
+    "tasks": tasks.tasks,
+    "start": processes.start,
+    "long": processes.long_text,
     "command": processes.command,
     "fit": processes.fit,
 }

@@ -4,7 +4,9 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
+from importlib.util import find_spec
 from multiprocessing import get_context
+from string import punctuation
 from threading import Thread
 from typing import Any
 
@@ -12,38 +14,31 @@ import numpy as np
 import pyarrow as pa
 
 import sail
-from sail.evaluation.scores import score
 from sail.features.feature_set import trimmed_scorer
 from sail.text.batch import as_batch
 from sail.text.tokenizer import scan
 from scripts import corpora
 from scripts.benchmark import peers
 from scripts.benchmark.texts import KINDS, tweets
-from scripts.benchmark.timing import ROUNDS, rates, seconds
+from scripts.benchmark.timing import Timed, rates, seconds
 from scripts.tables import table
 
 
 def side_by_side(largest: int) -> None:
-    test = corpora.semeval("test/Twitter2017.tsv")
-    systems: dict[str, Callable[[list[str]], Any]] = {
-        "sail": sail.load().predict,
-        "fastText": peers.fast_text(),
-        "TF-IDF and logistic regression": peers.tf_idf(
-            corpora.trainable(corpora.semeval("train/*"))
-        ),
-        "VADER": peers.vader(),
+    texts = corpora.semeval("test/Twitter2017.tsv").texts
+    training = corpora.trainable(corpora.semeval("train/*"))
+    systems: dict[str, Timed] = {
+        "sail": (sail.load().predict, texts, 4096),
+        "fastText": (peers.fastest_fast_text(), texts, 4096),
+        "TF-IDF and logistic regression": (peers.tf_idf(training), texts, 4096),
+        "VADER": (peers.vader(), texts, 1000),
     }
-    speeds = rates(*((label, test.texts, len(test.texts) // 3 + 1) for label in systems.values()))
+    if find_spec("transformers"):
+        systems["The teacher, RoBERTa-base"] = peers.teacher(), texts[:900], 100
+    speeds = rates(*systems.values())
     table(
-        ["System", "Macro recall", "Tweets a second"],
-        (
-            [
-                name,
-                f"{100 * score(test.labels, label(test.texts)).measures['macro_recall']:.1f}",
-                speed,
-            ]
-            for (name, label), speed in zip(systems.items(), speeds, strict=True)
-        ),
+        ["System", "Tweets a second", "sail's lead"],
+        ([name, r, f"{speeds[0] / r:,.1f}×"] for name, r in zip(systems, speeds, strict=True)),
     )
 
 
@@ -52,14 +47,13 @@ def sizes(largest: int) -> None:
 
     def rows() -> Iterator[list[object]]:
         for kind, make in KINDS.items():
-            texts = make(largest)
-            for size in (1, 100, 10_000, largest):
-                some = texts[: max(size, 18_000 if size == 1 else 90_000)]
+            texts = make(min(largest, 90_000))
+            for size in (1, 100, 10_000):
+                some = texts[:18_000] if size == 1 else texts
                 ours, fast, vader = rates(
                     (model.predict, some, size),
-                    (peers.fast_text(), some[:90_000], min(size, 30_000)),
-                    (peers.vader(), some[:9000], min(size, 1000)),  # it has no batches
-                    rounds=3 if size > 10_000 else ROUNDS,
+                    (peers.fastest_fast_text(), some, size),
+                    (peers.vader(), some[:4500], min(size, 500)),  # it has no batches
                 )
                 yield [kind, size, ours, fast, vader, f"{ours / fast:.1f}", f"{ours / vader:.1f}"]
 
@@ -67,24 +61,37 @@ def sizes(largest: int) -> None:
 
 
 def interfaces(largest: int) -> None:
-    model, texts = sail.load(), tweets(30_000)
-    arrow = pa.array(texts)
-    timed: dict[str, tuple[Callable[[list[str]], object], list[str], int]] = {
-        "`predict`, an Arrow column": (lambda _: model.predict(arrow), texts, len(texts)),
+    model, towards, texts = sail.load(), sail.load(task="target"), tweets(90_000)
+    arrow = pa.array(texts[:10_000])
+    own_words = model.with_words({"zorbly": 4, "big deal": 0})
+    longest_word = {text: max(text.split(), key=len).strip(punctuation)[:50] for text in texts}
+
+    def own_targets(some: list[str]) -> object:
+        return towards.predict(some, targets=list(map(longest_word.get, some)))
+
+    timed: dict[str, Timed] = {
+        "`predict`": (model.predict, texts, 10_000),
+        "`predict`, an Arrow column": (lambda _: model.predict(arrow), texts, len(arrow)),
         "`predict_proba`": (model.predict_proba, texts, 10_000),
-        "`predict` with your own words": (
-            model.with_words({"zorbly": 4, "big deal": 0}).predict,
+        "`columns`": (model.columns, texts, 10_000),
+        "`predict` with your own words": (own_words.predict, texts, 10_000),
+        "`predict` with a target that each text names": (own_targets, texts, 10_000),
+        "`predict` with a target that no text names": (
+            partial(towards.predict, targets="Zorblax"),
             texts,
             10_000,
         ),
         "`SentiStrength.predict`": (sail.SentiStrength().predict, texts, 10_000),
-        "`explain_many`": (model.explain_many, texts[:3000], 1000),
-        "`explain`": (lambda some: model.explain(some[0]), texts[:1800], 1),
+        "`explain_many`": (model.explain_many, texts[:9000], 1000),
+        "`explain`": (lambda some: model.explain(some[0]), texts[:900], 1),
     }
     vader, *speeds = rates((peers.vader(), texts[:9000], 1000), *timed.values())
     table(
-        ["Interface", "Tweets a second", "× VADER"],
-        ([n, r, f"{r / vader:.2f}"] for n, r in zip(timed, speeds, strict=True)),
+        ["Interface", "Tweets a second", "× `predict`", "× VADER"],
+        (
+            [name, rate, f"{rate / speeds[0]:.2f}", f"{rate / vader:.2f}"]
+            for name, rate in zip(timed, speeds, strict=True)
+        ),
     )
 
 
@@ -124,7 +131,11 @@ def stages(largest: int) -> None:
 
     for _, chunk in timed("strings to UTF-8", as_batch, texts).chunks():
         timed("tokens", scan, chunk)
-        tokens = timed("spelling, hashtags, negation, expressions", scorer.tokens, chunk)
+        tokens = timed(
+            "spelling, hashtags, negation, expressions", scorer.language.reader.read, chunk
+        )
+        if scorer.names:
+            tokens = timed("masking names", scorer.names.mask, tokens)
         values = np.zeros((len(scorer.ratings), len(tokens.items)), np.float32)
         for name, part in scorer.scorers.items():
             rows = np.array([scorer.ratings.index(rating) for rating in part.ratings])

@@ -1,11 +1,14 @@
 """What sail is measured against, each as a function from raw texts to labels."""
 
 import tempfile
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import fasttext
+import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
@@ -14,6 +17,7 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 from scripts import corpora
 
 Labeller = Callable[[list[str]], Sequence[str]]
+_LABEL = "__label__"
 
 
 @cache
@@ -35,15 +39,48 @@ def _split(text: str) -> str:
 
 
 @cache
-def fast_text() -> Labeller:
-    """With bigrams, and otherwise its defaults."""
+def _trained_fast_text() -> tuple[Any, Counter[str]]:
+    """Return the model and its training labels' counts.
+
+    It has bigrams. Vectors this small are as accurate as the default ones, and much quicker.
+    """
     rows = corpora.trainable(corpora.semeval("train/*")).rows()
     rows.sort(key=lambda row: row[0][::-1])  # it learns in the order of the file: mix the years
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "train.txt")
-        path.write_text("".join(f"__label__{label} {_split(text)}\n" for text, label in rows))
-        model = fasttext.train_supervised(str(path), wordNgrams=2, thread=1, verbose=0)
-    return lambda texts: [best[0][9:] for best in model.predict(list(map(_split, texts)))[0]]
+        path.write_text("".join(f"{_LABEL}{label} {_split(text)}\n" for text, label in rows))
+        model = fasttext.train_supervised(
+            str(path), wordNgrams=2, dim=20, bucket=500_000, thread=1, verbose=0
+        )
+    return model, Counter(_LABEL + label for _, label in rows)
+
+
+def fast_text() -> Labeller:
+    """fastText at its most accurate: its probabilities are divided by the classes' priors."""
+    model, counts = _trained_fast_text()
+
+    def label(names: list[str], probabilities: list[float]) -> str:
+        balanced = np.divide(probabilities, [counts[name] for name in names])
+        return names[balanced.argmax()].removeprefix(_LABEL)
+
+    return lambda texts: list(map(label, *model.predict(list(map(_split, texts)), k=-1)))
+
+
+def fastest_fast_text() -> Labeller:
+    """fastText at its quickest: it gives only the most probable label."""
+    model, _ = _trained_fast_text()
+    return lambda texts: [best[0] for best in model.predict(list(map(_split, texts)))[0]]
+
+
+def teacher() -> Labeller:
+    """RoBERTa-base in 8 bits, on one thread. It needs the rebuild extra."""
+    import torch
+
+    from scripts.teach.teacher import Output, Teacher
+
+    torch.set_num_threads(1)
+    answers = Teacher().load().answers
+    return lambda texts: [corpora.CLASSES[c] for c in answers(texts)[:, : Output.SARCASM].argmax(1)]
 
 
 def tf_idf(training: corpora.Labelled) -> Labeller:

@@ -28,11 +28,19 @@ start = time.process_time()
 sail.SailClassifier().fit(texts, labels)
 print(time.process_time() - start)
 """
+EXPLAIN = """
+import sys, time, sail
+model, text = sail.load(), open(sys.argv[1], encoding="utf-8", errors="ignore").read()
+str(model.explain(text[:100]))
+start = time.process_time()
+str(model.explain(text))
+print(time.process_time() - start)
+"""
 
 
 def run(*command: object, **environment: str) -> tuple[float, float, str]:
     """Seconds, peak megabytes and output."""
-    start = time.perf_counter()
+    began = time.perf_counter()
     # Through a small parent, since a child's peak starts from that of the process that forked it.
     wrapper = (
         "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True);"
@@ -43,7 +51,7 @@ def run(*command: object, **environment: str) -> tuple[float, float, str]:
         arguments, env=os.environ | environment, capture_output=True, text=True, check=True
     )
     output, _, peak = done.stdout.strip().rpartition("\n")
-    return time.perf_counter() - start, int(peak) / 1024, output
+    return time.perf_counter() - began, int(peak) / 1024, output
 
 
 def command(largest: int) -> None:
@@ -67,12 +75,30 @@ def command(largest: int) -> None:
                     f"{one_core / whole:.2f}",
                 ]
             )
-        for command in (("--help",), ("classify", "-t", "hello")):
-            best = min(run(*SAIL, *command)[0] for _ in range(3))
-            rows.append([f"`sail {' '.join(command)}`", f"{best:.2f}", ""])
-        first = run(*SAIL, "classify", "-t", "hello", NUMBA_CACHE_DIR=str(folder / "cache"))[0]
-        rows.append(["the same, on the first run", f"{first:.1f}", ""])
     table(["Command", "Seconds", "× one core of `predict`"], rows)
+
+
+def start(largest: int) -> None:
+    def best(*command: str) -> float:
+        return min(run(*command)[0] for _ in range(5))
+
+    hello = (*SAIL, "classify", "-t", "hello")
+    numba = best(sys.executable, "-c", "import numba")
+    timed = {"`sail --help`": best(*SAIL, "--help"), "`sail classify -t hello`": best(*hello)}
+    with tempfile.TemporaryDirectory() as empty:
+        timed["the same, on the first run"] = run(*hello, NUMBA_CACHE_DIR=empty)[0]
+    table(
+        ["Command", "Seconds", "× `import numba`"],
+        ([name, f"{spent:.2f}", f"{spent / numba:.1f}"] for name, spent in timed.items()),
+    )
+
+
+def long_text(largest: int) -> None:
+    with tempfile.NamedTemporaryFile() as file:
+        file.write(" ".join(tweets(10_000)).encode()[:900_000])
+        file.flush()
+        _, peak, output = run(sys.executable, "-c", EXPLAIN, file.name)
+    table(["Seconds to `explain` 900 kB", "Peak MB"], [[f"{float(output):.1f}", peak]])
 
 
 def fit(largest: int) -> None:
@@ -80,10 +106,10 @@ def fit(largest: int) -> None:
     rng, rows = random.Random(0), corpora.semeval("train/*").rows()
     rng.shuffle(rows)
     alike = {name: [text for text, label in rows if label == name] for name in corpora.CLASSES}
-    while len(rows) < min(largest, 420_000):
+    while len(rows) < min(largest, 400_000):
         label = rng.choice(rows)[1]
-        start, end = (text.split() for text in rng.sample(alike[label], 2))
-        rows.append((" ".join(start[: len(start) // 2] + end[len(end) // 2 :]), label))
+        one, other = (text.split() for text in rng.sample(alike[label], 2))
+        rows.append((" ".join(one[: len(one) // 2] + other[len(other) // 2 :]), label))
 
     def timed(n: int) -> list[object]:
         with tempfile.NamedTemporaryFile("w") as file:
@@ -94,5 +120,5 @@ def fit(largest: int) -> None:
 
     table(
         ["Tweets", "Seconds to `fit`", "Peak MB"],
-        (timed(n) for n in (2000, 42_000, 420_000) if n <= len(rows)),
+        (timed(n) for n in (3000, 42_000, 400_000) if n <= len(rows)),
     )
