@@ -31,8 +31,6 @@ np.empty(30 << 20, np.uint8)
 
 # Numba compiles a step anew for each width of integer, so kernels widen theirs.
 as_int = cast(Callable[[Any], int], np.int64)
-# An unsigned index spares the test for a negative one.
-as_index = cast(Callable[[Any], int], np.uint64)
 # For an operation written in LLVM's terms. Callers leave out the first parameter.
 instruction = cast(Callable[[Callable[..., Any]], Callable[..., Any]], intrinsic)
 

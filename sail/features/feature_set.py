@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from sail._core.archive import Packed
+from sail._core.recording import Run, at_once
 from sail.features.feature import TAG_SELECTORS, Feature, Measure, Span, TextFeature
 from sail.features.statistics import FeatureValues, StatisticsPlan
 from sail.scorers.tokens import RatingRows, ScoredTokens, TokenScorer
@@ -41,11 +42,12 @@ class FeatureSet:
         """Token scorers differ in the rows that they give the ratings, so each gets a plan."""
         return {}
 
-    def measure(self, scored: ScoredTokens) -> FeatureValues:
+    def measure(self, scored: ScoredTokens, run: Run = at_once) -> FeatureValues:
+        """Only features without ``similarity`` can be recorded."""
         plan = self._plans.get(scored.rows)
         if plan is None:
             plan = self._plans[scored.rows] = StatisticsPlan(self.statistics, scored.rows)
-        measured = plan.measure(scored)
+        measured = plan.measure(scored, run)
         if self.similarity is None:
             return measured
         values = np.hstack([measured.values, self.similarity.values(scored.tokens)])

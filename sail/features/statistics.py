@@ -5,8 +5,9 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from sail._core.arrays import Floats, Ints, Keys, Record, Records
+from sail._core.arrays import Bools, Floats, Ints, Keys, Record, Records
 from sail._core.kernel import kernel, step
+from sail._core.recording import Run, at_once
 from sail.features.feature import (
     CUT_SPANS,
     FLAG_SHIFT,
@@ -49,8 +50,13 @@ _EVIDENCE = sum(
 
 class FeatureValues(NamedTuple):
     values: Floats  # texts x features; NaN where a text has nothing to measure
-    blank: Ints  # the texts with no evidence: nothing but links, mentions and punctuation
+    is_blank: Bools  # whether a text has nothing but links, mentions and punctuation
     bounds: Ints  # texts x spans x (first token, end); set for the spans that the features read
+
+    @property
+    def blank(self) -> Ints:
+        """The texts with no evidence."""
+        return np.flatnonzero(self.is_blank)
 
 
 class StatisticsPlan:
@@ -80,19 +86,18 @@ class StatisticsPlan:
             any(span >= Span.TARGET_CLAUSE for *_, span in passes),
         )
 
-    def measure(self, scored: ScoredTokens) -> FeatureValues:
+    def measure(self, scored: ScoredTokens, run: Run = at_once) -> FeatureValues:
         items, first, _, _ = scored.tokens
         n_texts = len(first) - 1
         segments = _NO_SEGMENTS if scored.segments is None else scored.segments
         values = np.empty((n_texts, self._n_features), np.float32)
         bounds = np.empty((n_texts, _N_SPANS, 2), np.int32)
-        blank = np.empty(n_texts, np.int64)
+        is_blank = np.empty(n_texts, bool)
         marks = np.empty(len(items), np.int64)
         sums = np.empty(self._n_passes, _SUMS)
-        n_blank = _measure(
-            items, first, segments, scored.values, self._tables, marks, sums, values, bounds, blank
-        )
-        return FeatureValues(values, blank[:n_blank], bounds)
+        measured = FeatureValues(values, is_blank, bounds)
+        run(_measure, items, first, segments, scored.values, self._tables, marks, sums, *measured)
+        return measured
 
 
 @step
@@ -161,12 +166,11 @@ def _measure(
     marks: Ints,
     sums: Records,
     values: Floats,
+    is_blank: Bools,
     bounds: Ints,
-    blank: Ints,
-) -> int:
-    """Fill ``values``, ``bounds`` and ``blank``, and return the number of blank texts."""
+) -> None:
+    """Fill ``values``, ``is_blank`` and ``bounds``."""
     features, passes, cuts, valence, but, reads_target = tables
-    n_blank = 0
     for text in range(len(bounds)):
         start, end = first[text], first[text + 1]
         bounds[text, 0, 0], bounds[text, 0, 1] = start, end
@@ -186,9 +190,7 @@ def _measure(
             mark = 1 << token.tag | 1 << KIND_SHIFT + token.kind | token.flags << FLAG_SHIFT
             marks[i] = mark
             present |= mark
-        if not present & _EVIDENCE:
-            blank[n_blank] = text
-            n_blank += 1
+        is_blank[text] = not present & _EVIDENCE
         for p in range(len(passes)):
             read = passes[p]
             start, end = bounds[text, read.span, 0], bounds[text, read.span, 1]
@@ -202,4 +204,3 @@ def _measure(
                 other = _statistic(sums[feature.b], feature.b_statistic)
                 value = _joined(value, other, feature.form)
             values[text, f] = value
-    return n_blank

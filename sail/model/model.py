@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -15,11 +15,13 @@ from sail._core.archive import Packed, checked
 from sail._core.arrays import Bools, Floats, Ints, Keys
 from sail._core.bundled import MODELS
 from sail._core.errors import SailError
+from sail._core.recording import Run
 from sail.features.feature import Feature, TextFeature
 from sail.features.feature_set import trimmed_scorer
 from sail.features.traits import traits, traits_scorer
 from sail.model.predictor import Predictor
 from sail.model.scale import PLAIN_SCALE, Scale, class_values
+from sail.model.small_calls import SmallCalls
 from sail.nbtree.forest import Forest, softmax
 from sail.scorers.tokens import ScoredTokens, TokenScorer
 from sail.text.batch import CHUNK_BYTES, Batch, Texts, as_batch
@@ -99,7 +101,7 @@ class Model:
         self, texts: Texts, spans: Spans = None, targets: TargetNames | None = None
     ) -> NDArray[Any]:
         """Return the most probable class of each text."""
-        return self.classes_[self.decision_function(texts, spans, targets).argmax(1)]
+        return self.classes_.take(self.decision_function(texts, spans, targets).argmax(1))
 
     def predict_proba(
         self, texts: Texts, spans: Spans = None, targets: TargetNames | None = None
@@ -111,6 +113,10 @@ class Model:
         self, texts: Texts, spans: Spans = None, targets: TargetNames | None = None
     ) -> Floats:
         """Return log-odds of shape (n_texts, n_classes). Each row sums to zero."""
+        if spans is None and targets is None and self._small_calls:
+            log_odds = self._small_calls.answer(texts)
+            if log_odds is not None:
+                return log_odds
         return self._answer(Model._log_odds, texts, spans, targets)
 
     def scores(
@@ -287,6 +293,13 @@ class Model:
         return trimmed_scorer(self.scorer, [reader.feature_set for reader in readers if reader])
 
     @cached_property
+    def _small_calls(self) -> SmallCalls | None:
+        """Phrases, targets and similarities need Python between the kernels."""
+        if self.task in ("phrase", "target") or self.predictor.feature_set.similarity:
+            return None
+        return SmallCalls(partial(_chunk_log_odds, self._label_scorer, self.predictor))
+
+    @cached_property
     def _class_values(self) -> Floats | None:
         return class_values(self.classes_)
 
@@ -384,6 +397,10 @@ def load(path: str | os.PathLike[str] | None = None, task: str = "polarity") -> 
             raise SailError(f"There is no task {task!r}: choose from {', '.join(TASKS)}.")
         path = MODELS / ("polarity.sail" if task == "sarcasm" else f"{task}.sail")
     return archive.read(path, "model", Model.unpack)
+
+
+def _chunk_log_odds(scorer: TokenScorer, predictor: Predictor, chunk: Batch, run: Run) -> Floats:
+    return predictor.log_odds(scorer.score(chunk, None, run), run)
 
 
 def _scored(scorer: TokenScorer, batch: Batch, marks: Marks) -> Iterable[ScoredTokens]:

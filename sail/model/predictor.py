@@ -7,7 +7,9 @@ from typing import Self
 import numpy as np
 
 from sail._core.archive import Packed
-from sail._core.arrays import Floats
+from sail._core.arrays import Bools, Floats
+from sail._core.kernel import kernel
+from sail._core.recording import Run, at_once
 from sail.features.feature_set import FeatureSet
 from sail.features.statistics import FeatureValues
 from sail.nbtree.forest import Forest
@@ -28,14 +30,13 @@ class Predictor:
         log_odds[self.blank_class] = BLANK_LEAD
         return log_odds - log_odds.mean()
 
-    def log_odds(self, scored: ScoredTokens) -> Floats:
-        return self.decide(self.feature_set.measure(scored))
+    def log_odds(self, scored: ScoredTokens, run: Run = at_once) -> Floats:
+        return self.decide(self.feature_set.measure(scored, run), run)
 
-    def decide(self, measured: FeatureValues) -> Floats:
+    def decide(self, measured: FeatureValues, run: Run = at_once) -> Floats:
         """Return the log-odds, given features that are already measured."""
-        log_odds = self.forest.log_odds(measured.values)
-        if len(measured.blank):
-            log_odds[measured.blank] = self.blank_log_odds
+        log_odds = self.forest.log_odds(measured.values, run)
+        run(_set_rows, log_odds, measured.is_blank, self.blank_log_odds)
         return log_odds
 
     def pack(self) -> Packed:
@@ -52,3 +53,11 @@ class Predictor:
         if not 0 <= blank_class < forest.n_classes:
             raise ValueError("the class of blank texts is wrong")
         return cls(feature_set, forest, blank_class)
+
+
+@kernel
+def _set_rows(table: Floats, is_chosen: Bools, values: Floats) -> None:
+    for row in range(len(table)):
+        if is_chosen[row]:
+            for column in range(len(values)):
+                table[row, column] = values[column]

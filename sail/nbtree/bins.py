@@ -7,7 +7,7 @@ cell follows from its rank, with narrower cells in the tails, where rare and tel
 import numpy as np
 
 from sail._core.arrays import Bytes, Floats, Ints
-from sail._core.kernel import as_index, kernel
+from sail._core.kernel import kernel
 from sail.nbtree.cuts import (
     CutSearch,
     count_missing,
@@ -130,8 +130,8 @@ def _sum_by_bin(bins: Bytes, columns: Ints, amounts: Floats, sums: Floats) -> No
         column, total = bins[columns[i]], sums[i]
         # Three classes at a time: a loop over so few would cost more than its additions.
         for label in range(0, amounts.shape[1], 3):
-            first, left = as_index(label), amounts.shape[1] - label
-            second, third = as_index(label + 1), as_index(label + 2)
+            first, left = label, amounts.shape[1] - label
+            second, third = label + 1, label + 2
             for row in range(len(column)):
                 cell = column[row]
                 total[cell, first] += amounts[row, first]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sail._core.arrays import Floats, Ints
-from sail._core.kernel import as_index, kernel, step
+from sail._core.kernel import kernel, step
 from sail.nbtree.labels import Labels
 
 MAX_BINS = 255  # besides the bin of NaN
@@ -62,7 +62,7 @@ def midpoint(below: Floats, above: Floats) -> Floats:
 
 @step
 def row_of(entry: int) -> int:
-    return as_index(entry & 0xFFFFFFFF)
+    return entry & 0xFFFFFFFF
 
 
 @step
@@ -83,7 +83,7 @@ def _count(entries: Ints, search: CutSearch, counts: Ints) -> None:
     for label in range(len(counts)):
         counts[label] = 0
     for entry in entries:
-        counts[as_index(search.y[row_of(entry)])] += search.repeats[row_of(entry)]
+        counts[search.y[row_of(entry)]] += search.repeats[row_of(entry)]
 
 
 @step
@@ -110,16 +110,16 @@ def best_cut(entries: Ints, search: CutSearch, least: float) -> tuple[int, float
     n_below = gained = best = candidates = 0
     most = -(1 << 62)
     for at in range(1, len(entries)):
-        entry = entries[as_index(at - 1)]
-        label, moved = as_index(search.y[row_of(entry)]), search.repeats[row_of(entry)]
+        entry = entries[at - 1]
+        label, moved = search.y[row_of(entry)], search.repeats[row_of(entry)]
         low, high = below[label], whole[label] - below[label]
-        gained += table[as_index(low + moved)] - table[as_index(low)]
-        gained += table[as_index(high - moved)] - table[as_index(high)]
+        gained += table[low + moved] - table[low]
+        gained += table[high - moved] - table[high]
         below[label] = low + moved
         n_below += moved
-        if differ(entry, entries[as_index(at)]) and least <= n_below <= n - least:
+        if differ(entry, entries[at]) and least <= n_below <= n - least:
             candidates += 1
-            gain = gained - table[as_index(n_below)] - table[as_index(n - n_below)]
+            gain = gained - table[n_below] - table[n - n_below]
             if gain > most:
                 most, best = gain, at
     return best, (most + table[n]) / (n * _BIT), candidates

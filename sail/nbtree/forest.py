@@ -9,7 +9,8 @@ import numpy as np
 
 from sail._core.archive import Packed, checked
 from sail._core.arrays import Floats, Ints
-from sail._core.kernel import as_index, kernel
+from sail._core.kernel import kernel
+from sail._core.recording import Run, at_once
 from sail.nbtree.nodes import MAX_DEPTH, Leaf, LeafTable, Node, Split, Test, outline
 
 _LANES = 16  # cuts compared at once; each table's cuts are padded to a multiple with infinity
@@ -49,9 +50,9 @@ class Forest:
         tested = self.nodes[:, _FEATURE]
         return np.union1d(tested[tested != _NO_FEATURE], self.columns)
 
-    def log_odds(self, X: Floats) -> Floats:
+    def log_odds(self, X: Floats, run: Run = at_once) -> Floats:
         """Return rows x classes. Each row sums to zero."""
-        return self._run(X, 1)[0][:, 0]
+        return self._run(X, 1, run)[0][:, 0]
 
     def probabilities(self, X: Floats) -> Floats:
         """Return rows x classes. Each row sums to one."""
@@ -70,15 +71,17 @@ class Forest:
         leaves = self._run(X, 1)[1].tolist()
         return [[test for leaf in row for test in self._paths[leaf]] for row in leaves]
 
-    def _run(self, X: Floats, n_sums: int) -> tuple[Floats, Ints]:
+    def _run(self, X: Floats, n_sums: int, run: Run = at_once) -> tuple[Floats, Ints]:
         X = np.ascontiguousarray(X, np.float32)
         if X.ndim != 2 or X.shape[1] != self.n_features:
             raise ValueError(f"Expected rows of {self.n_features} features, not shape {X.shape}.")
         if not X.flags.writeable:  # Numba would compile the kernel again for a read-only array
             X = X.copy()
-        sums = np.zeros((len(X), n_sums, self.biases.shape[1]))
+        sums = np.empty((len(X), n_sums, self.biases.shape[1]))
         leaves = np.empty((len(X), len(self.roots)), np.int32)
-        _descend(
+        run(sums.fill, 0)
+        run(
+            _descend,
             *(X, self.roots, self.nodes, self.thresholds, self.biases),
             *(self.columns, self.cuts, self.scores, sums, leaves),
         )
@@ -283,11 +286,11 @@ def _descend(
             leaves[row, tree] = node
             for label in range(sums.shape[2]):
                 sums[row, 0, label] += biases[node, label]
-            for table in range(as_index(nodes[node, _FIRST]), as_index(nodes[node, _STOP])):
-                value = X[row, as_index(columns[table])]
+            for table in range(nodes[node, _FIRST], nodes[node, _STOP]):
+                value = X[row, columns[table]]
                 span = np.int32(not np.isnan(value))
                 for cut in range(cuts.shape[1]):
                     span = np.int32(span + np.int32(value > cuts[table, cut]))
-                into = as_index(columns[table] + 1 if apart else 0)
+                into = columns[table] + 1 if apart else 0
                 for label in range(sums.shape[2]):
-                    sums[row, into, label] += scores[table, as_index(span), label]
+                    sums[row, into, label] += scores[table, span, label]

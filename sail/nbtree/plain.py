@@ -3,7 +3,7 @@
 import numpy as np
 
 from sail._core.arrays import Floats, Ints
-from sail._core.kernel import as_index, kernel, step
+from sail._core.kernel import kernel, step
 from sail.nbtree.bins import class_counts, cuts_of, mdl_bins
 from sail.nbtree.cuts import CutSearch, best_cut, find_bins, midpoint, row_of, sort_columns
 from sail.nbtree.labels import Labels
@@ -132,7 +132,7 @@ def _add_held_out(
     for column in range(len(entries)):
         n = 0
         for entry in entries[column]:
-            inside[as_index(n)] = entry
+            inside[n] = entry
             n += folds[row_of(entry)] != _OUTSIDE
         ends = search.ends[: find_bins(inside[:n], search, False)]
         n_bins = len(ends) - 1 if ends[0] == 0 else len(ends)  # the bin of NaN may be empty
@@ -145,10 +145,10 @@ def _add_held_out(
                     table[fold, label] = 0
             for entry in inside[start:end]:
                 row = row_of(entry)
-                table[as_index(folds[row]), as_index(search.y[row])] += weight[row]
+                table[folds[row], search.y[row]] += weight[row]
             _held_out_likelihoods(table, trained, n_bins)
             for entry in inside[start:end]:
                 row = row_of(entry)
                 for label in range(table.shape[1]):
-                    scores[row, label] += table[as_index(folds[row]), label]
+                    scores[row, label] += table[folds[row], label]
             start = end

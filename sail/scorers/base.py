@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol, Self
 
 from sail._core.archive import Packed
 from sail._core.arrays import Floats, Ints
+from sail._core.recording import Run, at_once
 from sail.text.tokens import Tokens
 
 
@@ -27,7 +28,7 @@ class Scorer(Protocol):
     @property
     def ratings(self) -> tuple[Rating, ...]: ...
 
-    def rate(self, tokens: Tokens, values: Floats, rows: Ints) -> None:
+    def rate(self, tokens: Tokens, values: Floats, rows: Ints, run: Run = at_once) -> None:
         """Add rating ``r`` of token ``i`` to ``values[rows[r], i]``, or NaN where it has none."""
 
     def take(self, wanted: Collection[Rating]) -> Self:

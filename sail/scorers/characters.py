@@ -11,6 +11,7 @@ import numpy as np
 from sail._core.archive import Packed
 from sail._core.arrays import Floats, Ints, Keys, Records
 from sail._core.kernel import kernel
+from sail._core.recording import Run, at_once
 from sail.scorers.base import Rating
 from sail.text.preprocess import term_keys
 from sail.text.tokens import Kind, Tokens
@@ -58,8 +59,8 @@ class CharacterScorer:
     def _keys(self) -> Keys:
         return np.array(term_keys(list(self.signs)))
 
-    def rate(self, tokens: Tokens, values: Floats, rows: Ints) -> None:
-        _rate(tokens.items, self._keys, values, rows)
+    def rate(self, tokens: Tokens, values: Floats, rows: Ints, run: Run = at_once) -> None:
+        run(_rate, tokens.items, tokens.first, self._keys, values, rows)
 
     def take(self, wanted: Collection[Rating]) -> Self:
         return type(self)(
@@ -79,8 +80,8 @@ def sign_rating(sign: str) -> Rating:
 
 
 @kernel
-def _rate(items: Records, signs: Keys, values: Floats, rows: Ints) -> None:
-    for i in range(len(items)):
+def _rate(items: Records, first: Ints, signs: Keys, values: Floats, rows: Ints) -> None:
+    for i in range(first[-1]):
         token = items[i]
         values[rows[0], i] = 1
         values[rows[1], i] = (

@@ -24,8 +24,9 @@ from sail._core.arrays import Floats, Ints, Keys, Records
 from sail._core.bundled import LEXICA
 from sail._core.kernel import as_int, kernel, prefetch, step
 from sail._core.lanes import LINE, WIDTH, Lanes, aligned, at_least_zero, load, spread, store, total
+from sail._core.recording import Run, at_once
 from sail.scorers.base import Rating
-from sail.text.keys import MISSING, Index, ahead, build_index, expect, find
+from sail.text.keys import AHEAD, MISSING, Index, ahead, build_index, expect, find
 from sail.text.tokens import Flag, Kind, Tokens, longest
 
 TAUGHT = "taught"
@@ -119,13 +120,13 @@ class ContextLexicon:
         styles[:], head[:] = self.channels.styles, self.head.T.reshape(head.shape)
         return self.channels.index, self.channels.rows, styles, head
 
-    def rate(self, tokens: Tokens, values: Floats, rows: Ints) -> None:
-        self._read(tokens, _NO_POOLS, values, rows)
+    def rate(self, tokens: Tokens, values: Floats, rows: Ints, run: Run = at_once) -> None:
+        self._read(tokens, _NO_POOLS, values, rows, run)
 
     def pooled(self, tokens: Tokens) -> Floats:
         """Return texts x pools. Multiplied by ``head``, they give each text's total ratings."""
         pools = np.empty((len(tokens.first) - 1, 2, CHANNELS), np.float32)
-        self._read(tokens, pools, np.empty((0, 0), np.float32), np.empty(0, np.int64))
+        self._read(tokens, pools, np.empty((0, 0), np.float32), np.empty(0, np.int64), at_once)
         return pools.reshape(-1, 2 * CHANNELS)
 
     def with_head(self, ratings: tuple[Rating, ...], head: Floats) -> Self:
@@ -145,11 +146,13 @@ class ContextLexicon:
         head = checked(packed["head"], np.float32, shape, bounds)
         return cls(Channels.unpack(packed), ratings, head)
 
-    def _read(self, tokens: Tokens, pools: Floats, values: Floats, rows: Ints) -> None:
+    def _read(self, tokens: Tokens, pools: Floats, values: Floats, rows: Ints, run: Run) -> None:
         items, first, _, _ = tokens
         found: NDArray[Any] = np.empty((len(items), 2), np.uint32)
-        scratch = np.empty((1 + 2 * longest(first, len(items))) * CHANNELS, np.float32)
-        _rate(items, first, self.tables, found, scratch, pools, values, rows)
+        rows_per_token = 2 if self.channels.rows.shape[1] == TARGET_ROWS else 1
+        n_rows = 1 + rows_per_token * longest(first, len(items), run)
+        scratch = np.empty(n_rows * CHANNELS, np.float32)
+        run(_rate, items, first, self.tables, found, scratch, pools, values, rows)
 
 
 @cache
@@ -176,6 +179,8 @@ def _look_up(items: Records, index: Index, found: Ints) -> None:
 
 @step
 def _find_words(items: Records, index: Index, found: Ints) -> None:
+    for i in range(min(AHEAD, len(items))):
+        expect(index, items[i].key)
     for i in range(len(items)):
         token = items[i]
         coming = items[ahead(i, len(items))]
@@ -282,11 +287,14 @@ def _rate(
 ) -> None:
     """Add the ratings to these ``rows`` of ``values``, and fill ``pools`` unless it is empty."""
     index, table, styles, head = tables
+    items, found = items[: first[-1]], found[: first[-1]]
     _find_words(items, index, found)
+    for i in range(min(_WORDS_AHEAD, len(found))):
+        _expect_word(table, found[i, 0])
     skipped = -as_int(scratch.ctypes.data) % LINE // scratch.itemsize  # to start on a cache line
     n_rows = len(scratch) // CHANNELS - 1
     hidden = scratch[skipped : skipped + n_rows * CHANNELS].reshape(n_rows, CHANNELS)
-    reach = hidden[n_rows // 2 :]
+    reach = hidden[n_rows // 2 :]  # Only the target lexicon uses it.
     for text in range(len(first) - 1):
         start, size = first[text], first[text + 1] - first[text]
         sums, squares, per_token = activate(items, found, start, size, table, styles, hidden, reach)

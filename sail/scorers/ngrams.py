@@ -14,6 +14,7 @@ import numpy as np
 from sail._core.archive import Packed, checked
 from sail._core.arrays import Floats, Ints, Keys, Records
 from sail._core.kernel import kernel, step
+from sail._core.recording import Run, at_once
 from sail.scorers.base import Rating
 from sail.text.keys import Index, Key, ahead, build_index, expect, find, pair
 from sail.text.tokens import Flag, Tokens
@@ -44,9 +45,9 @@ class NgramScorer:
     def _table(self) -> Floats:
         return np.pad(self.weights, ((1, 0), (0, 0)))
 
-    def rate(self, tokens: Tokens, values: Floats, rows: Ints) -> None:
+    def rate(self, tokens: Tokens, values: Floats, rows: Ints, run: Run = at_once) -> None:
         keys = np.empty((len(tokens.items), KEYS_PER_TOKEN), np.uint64)
-        _add(tokens.items, tokens.first, keys, self._index, self._table, values, rows)
+        run(_add, tokens.items, tokens.first, keys, self._index, self._table, values, rows)
 
     def take(self, wanted: Collection[Rating]) -> Self:
         kept = [r for r, rating in enumerate(self.ratings) if rating in wanted]
@@ -107,6 +108,7 @@ def _add(
     rows: Ints,
 ) -> None:
     """Overwrite each of ``keys`` with its row in ``weights``, or 0 if it has none, then rate."""
+    keys = keys[: first[-1]]
     _write_keys(items, first, keys)
     for i in range(len(keys)):
         for which in range(KEYS_PER_TOKEN):

@@ -12,6 +12,7 @@ import numpy as np
 from sail._core.arrays import Ints, Keys, Records
 from sail._core.errors import SailError
 from sail._core.kernel import kernel
+from sail._core.recording import Run, at_once
 from sail.text.batch import as_batch
 from sail.text.keys import MISSING, rows_of
 from sail.text.language import Language
@@ -66,12 +67,13 @@ class Overrides:
         self._keys = term_keys(stand_ins, language)[levels.astype(int) + MAX_VALENCE]
         self._rows = rows_of(language.vocabulary.rows, self._keys)
 
-    def apply(self, tokens: Tokens) -> Tokens:
+    def apply(self, tokens: Tokens, run: Run = at_once) -> Tokens:
         items, first = tokens.items, tokens.first
         rooms = room_to_match(len(items)), room_to_match(len(items))
-        n = _replace(items, first, spelled_keys(tokens), self._terms, self._keys, self._rows, rooms)
+        spelled = spelled_keys(tokens, run)
+        n = run(_replace, items, first, spelled, self._terms, self._keys, self._rows, rooms)
         tokens = tokens._replace(items=items[:n])
-        negate(tokens, self.language)  # "no worries", as one term, negates nothing
+        negate(tokens, self.language, run)  # "no worries", as one term, negates nothing
         return tokens
 
 
@@ -120,6 +122,7 @@ def _replace(
     rooms: tuple[Ints, Ints],
 ) -> int:
     """Make each listed term one token that reads as its stand-in; say how many tokens are left."""
+    items, spelled = items[: first[-1]], spelled[: first[-1]]
     exact, exact_ends = find_terms(spelled, items["flags"], first, terms, True, 0, rooms[0])
     general, ends = find_terms(items["key"], items["flags"], first, terms, True, 0, rooms[1])
     n = i = 0

@@ -6,6 +6,7 @@ from typing import Self
 
 from sail._core.archive import Packed
 from sail._core.arrays import Floats, Ints
+from sail._core.recording import Run, at_once
 from sail.scorers.base import Rating
 from sail.strength.model import StrengthModel
 from sail.text.tokens import Tokens
@@ -19,8 +20,8 @@ class StrengthScorer:
     model: StrengthModel
     ratings = (POSITIVE, NEGATIVE)
 
-    def rate(self, tokens: Tokens, values: Floats, rows: Ints) -> None:
-        self.model.rate_tokens(tokens, values, rows)
+    def rate(self, tokens: Tokens, values: Floats, rows: Ints, run: Run = at_once) -> None:
+        self.model.rate_tokens(tokens, values, rows, run)
 
     def take(self, wanted: Collection[Rating]) -> Self:
         return self

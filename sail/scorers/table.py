@@ -10,6 +10,7 @@ import numpy as np
 from sail._core.archive import Packed, checked
 from sail._core.arrays import Floats, Ints, Keys, Record, Records
 from sail._core.kernel import kernel, step
+from sail._core.recording import Run, at_once
 from sail.lexicon.lexicon import SUBWORD_SIZES, Condition, Lexicon
 from sail.scorers.base import Rating
 from sail.text.characters import CODE, Chars
@@ -85,10 +86,11 @@ class TableScorer:
     def _index(self) -> Index:
         return build_index(self.keys)
 
-    def rate(self, tokens: Tokens, values: Floats, rows: Ints) -> None:
+    def rate(self, tokens: Tokens, values: Floats, rows: Ints, run: Run = at_once) -> None:
         found = np.empty((3, len(tokens.items)), np.int32)
-        _look_up(tokens.items, self._index, self.bigrams, found)
-        _rate(
+        run(_look_up, tokens.items, tokens.first, self._index, self.bigrams, found)
+        run(
+            _rate,
             tokens.items,
             tokens.first,
             tokens.chars,
@@ -151,8 +153,9 @@ def _key_subwords(spellings: Ints, keys: Keys) -> None:
 
 
 @kernel
-def _look_up(items: Records, index: Index, bigrams: bool, found: Ints) -> None:
+def _look_up(items: Records, first: Ints, index: Index, bigrams: bool, found: Ints) -> None:
     """Find the rows of each token, of the bigram that it starts, and of its expression."""
+    items = items[: first[-1]]
     for i in range(len(items)):
         found[0, i] = find(index, items[i].key)
         has_next = bigrams and i + 1 < len(items)
@@ -199,6 +202,7 @@ def _rate(
     values: Floats,
     rows: Ints,
 ) -> None:
+    items = items[: first[-1]]
     for r in range(len(columns)):
         unigrams, subwords = values[rows[r]], columns[r, Condition.SUBWORD.value]
         for i in range(len(items)):

@@ -9,6 +9,8 @@ import numpy as np
 
 from sail._core.archive import Packed
 from sail._core.arrays import Floats, Ints
+from sail._core.kernel import kernel
+from sail._core.recording import Run, at_once
 from sail.scorers.base import Rating, Scorer
 from sail.scorers.characters import CharacterScorer
 from sail.scorers.network import ContextLexicon
@@ -83,21 +85,23 @@ class TokenScorer:
         """The language that tokens are looked up in, which also knows the user's own words."""
         return self.overrides.language if self.overrides else self.language
 
-    def tokens(self, chunk: Batch, targets: Targets | None = None) -> Tokens:
-        if self.overrides is None:
-            tokens = preprocess(chunk, self.language, self.tags)
-        else:
-            tokens = self.overrides.apply(preprocess(chunk, self.overrides.language, self.tags))
+    def tokens(self, chunk: Batch, targets: Targets | None = None, run: Run = at_once) -> Tokens:
+        tokens = preprocess(chunk, self.extended_language, self.tags, run)
+        if self.overrides is not None:
+            tokens = self.overrides.apply(tokens, run)
         if targets is not None:
             tokens = mark_targets(tokens, targets, self.extended_language)
-        return self.names.mask(tokens) if self.names else tokens
+        return self.names.mask(tokens, run) if self.names else tokens
 
-    def score(self, chunk: Batch, marks: Marks = None) -> ScoredTokens:
-        """Score one chunk. A marked phrase and each of its sides count as separate texts."""
+    def score(self, chunk: Batch, marks: Marks = None, run: Run = at_once) -> ScoredTokens:
+        """Score one chunk. A marked phrase and each of its sides count as separate texts.
+
+        Only a chunk with no marks can be recorded.
+        """
         if marks is None or isinstance(marks, Targets):
-            return self._score(chunk, self.tokens(chunk, marks), None)
+            return self._score(chunk, self.tokens(chunk, marks, run), None, run)
         tokens = self.tokens(chunk)
-        return self._score(chunk, tokens, segments(tokens, marks))
+        return self._score(chunk, tokens, segments(tokens, marks), at_once)
 
     def score_chunks(
         self, batch: Batch, marks: Marks = None
@@ -105,11 +109,12 @@ class TokenScorer:
         for rows, chunk in batch.chunks():
             yield rows, self.score(chunk, marks_of(marks, rows))
 
-    def _score(self, chunk: Batch, tokens: Tokens, cuts: Ints | None) -> ScoredTokens:
+    def _score(self, chunk: Batch, tokens: Tokens, cuts: Ints | None, run: Run) -> ScoredTokens:
         parts = tokens if cuts is None else tokens._replace(first=cuts)
-        values = np.zeros((len(self.rows.ratings), len(tokens.items)), np.float32)
+        values = np.empty((len(self.rows.ratings), len(tokens.items)), np.float32)
+        run(_clear, values, tokens.first)
         for scorer, rows in self._scorer_rows:
-            scorer.rate(parts, values, rows)
+            scorer.rate(parts, values, rows, run)
         return ScoredTokens(chunk, tokens, values, self.rows, cuts)
 
     def take(self, wanted: set[Rating], tags: bool) -> Self:
@@ -159,3 +164,10 @@ class TokenScorer:
         if not packed.get("exact names"):
             words = {for_any_name(term): valence for term, valence in words.items()}
         return whole.with_words(words)
+
+
+@kernel
+def _clear(values: Floats, first: Ints) -> None:
+    for row in range(len(values)):
+        for token in range(first[-1]):
+            values[row, token] = 0

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sail._core.arrays import Ints, Keys, Record, Records
+from sail._core.arrays import Ints, Record, Records
 from sail._core.kernel import as_int, kernel, prefetch, step
+from sail._core.recording import Run, at_once
 from sail.strength.spelling import MAX_LETTERS, correct
 from sail.strength.words import WORD, ListedWords, Role
 from sail.text.characters import CAPITAL, CODE, Chars
@@ -15,6 +16,8 @@ from sail.text.keys import (
     Index,
     Key,
     Sieve,
+    ahead,
+    expect,
     extend,
     find,
     finish,
@@ -30,6 +33,8 @@ LONGEST_STEM = 62
 _ENTRIES_AHEAD = 16  # tokens
 DOT, QUESTION, EXCLAMATION, ELLIPSIS = map(ord, ".?!…")
 MEANINGS = Role.BOOSTER | Role.NEGATOR
+# A token's key, once it is corrected; its row as it was typed; and whether any rule may act on it.
+_NOTE = np.dtype([("key", np.uint64), ("row", np.int32), ("matters", np.bool_)], align=True)
 
 
 class CompiledLists(NamedTuple):
@@ -52,14 +57,14 @@ def look_up(
 
 
 def listed_words(
-    tokens: Tokens, table: CompiledLists, settings: Records, every: bool = False
+    tokens: Tokens, table: CompiledLists, settings: Records, every: bool = False, run: Run = at_once
 ) -> tuple[Records, Ints]:
     """Return the words, which fill only the end of their array, and where each text's begin."""
     items, first, chars, _ = tokens
     n = len(items)
     words, bounds = np.empty(n, WORD), np.empty(len(first), np.int64)
-    keys, scratch = np.empty(n, np.uint64), np.empty(n + MAX_LETTERS + 2, np.int32)
-    _look_up(items, first, chars, *table, settings, every, keys, scratch, words, bounds)
+    notes, letters = np.empty(n, _NOTE), np.empty(MAX_LETTERS + 2, np.int32)
+    run(_look_up, items, first, chars, *table, settings, every, notes, letters, words, bounds)
     return words, bounds
 
 
@@ -139,7 +144,7 @@ def _longest_entry(
     word: Record,
     row: int,
     items: Records,
-    keys: Keys,
+    notes: Records,
     first: int,
     stop: int,
     chars: Chars,
@@ -148,7 +153,7 @@ def _longest_entry(
     entries: Records,
 ) -> None:
     """Give a token the meaning of the longest term, idiom or emoticon that starts at it."""
-    key, last = keys[first], first
+    key, last = notes[first].key, first
     while row != MISSING:
         role = entries[row].role
         if (role & Role.FACE_IN_SOME_CASE != 0) & (entries[row].term == MISSING):
@@ -159,7 +164,7 @@ def _longest_entry(
         last += 1
         if not role & Role.CONTINUES or last == stop or items[last].flags & Flag.AFTER_LINE_BREAK:
             break
-        key = pair(key, keys[last])
+        key = pair(key, notes[last].key)
         row = find(index, sifted(sieve, key))
 
 
@@ -214,6 +219,20 @@ def _spell_out(
     return key
 
 
+@step
+def _may_have_stem(token: Record, chars: Chars, stem_lengths: Ints) -> bool:
+    lengths = _stem_lengths(chars, as_int(token.start), stem_lengths)
+    return (token.kind == Kind.WORD) & (lengths != 0)
+
+
+@step
+def _matters(token: Record, following: Key, searched: Sieve) -> bool:
+    """Say whether a token may be listed, or is of a kind that the rules read."""
+    matters = passes(searched, token.key) | passes(searched, pair(token.key, following))
+    matters |= (token.kind >= Kind.EMOTICON) | (token.kind == Kind.HASHTAG)
+    return matters | (token.longest_run > 1) | (token.flags & Flag.AFTER_LINE_BREAK != 0)
+
+
 @kernel
 def _look_up(
     items: Records,
@@ -227,39 +246,41 @@ def _look_up(
     dictionary: Index,
     settings: Records,
     every: bool,
-    keys: Keys,
-    scratch: Ints,
+    notes: Records,
+    letters: Chars,
     words: Records,
     bounds: Ints,
 ) -> None:
     """Look the tokens up backwards, so that an idiom finds its later words already corrected."""
-    rows, letters = scratch[: len(items)], scratch[len(items) :]
-    for i in range(len(items)):
-        keys[i] = items[i].key
-        rows[i] = find(index, sifted(sieve, keys[i]))
-    rules, n = settings[0], len(words)
+    rules, n, n_tokens = settings[0], len(words), first[-1]
     every |= rules.over_sentences != 0  # for a mean, even an empty sentence counts
+    # These two loops hardly branch, so their look-ups overlap.
+    for i in range(n_tokens):
+        token, following = items[i], items[min(i + 1, n_tokens - 1)].key
+        stems = _may_have_stem(token, chars, stem_lengths)
+        notes[i].matters = every | stems | _matters(token, following, searched)
+        notes[i].key = sifted(sieve, token.key)
+    for i in range(n_tokens):
+        expect(index, notes[ahead(i, n_tokens)].key)
+        notes[i].row, notes[i].key = find(index, notes[i].key), items[i].key
     bounds[len(first) - 1] = n
     for text in range(len(first) - 2, -1, -1):
-        start, stop, key = first[text], first[text + 1], EMPTY_KEY
+        start, stop = first[text], first[text + 1]
         for i in range(stop - 1, start - 1, -1):
-            token = items[i]
-            following, key, row = key, token.key, as_int(rows[i])
-            prefetch(entries, rows[max(i - _ENTRIES_AHEAD, 0)])
-            is_word = token.kind == Kind.WORD
-            stems = is_word & (_stem_lengths(chars, as_int(token.start), stem_lengths) != 0)
-            matters = passes(searched, key) | passes(searched, pair(key, following)) | every | stems
-            matters |= (token.kind >= Kind.EMOTICON) | (token.kind == Kind.HASHTAG)
-            matters |= (token.longest_run > 1) | (token.flags & Flag.AFTER_LINE_BREAK != 0)
-            if not matters:
+            coming = max(i - _ENTRIES_AHEAD, 0)
+            prefetch(entries, notes[coming].row)
+            expect(dictionary, items[coming].key * Key(items[coming].longest_run > 1))
+            if not notes[i].matters:
                 continue
+            token = items[i]
+            key, row = token.key, as_int(notes[i].row)
             n -= 1
             word = words[n]
             word.place, word.role, word.singles = i - start, _typed_role(token, chars), 0
             word.term, word.boost, word.length = MISSING, 0, 1
-            is_word |= token.kind == Kind.EMOTICON
+            is_word = (token.kind == Kind.WORD) | (token.kind == Kind.EMOTICON)
             spell = is_word & (token.longest_run > 2)
-            if stems:
+            if _may_have_stem(token, chars, stem_lengths):
                 spell |= row == MISSING or entries[row].term == MISSING
             if is_word & (token.longest_run == 2) & (row == MISSING):
                 spell |= find(dictionary, key) == MISSING
@@ -274,9 +295,11 @@ def _look_up(
                 key = _spell_out(
                     word, token, chars, index, entries, stem_lengths, dictionary, rules, letters
                 )
-                keys[i], row = key, find(index, key)
+                notes[i].key, row = key, find(index, key)
             if row != MISSING:
-                keys[i] = key = entries[row].key
+                notes[i].key = key = entries[row].key
                 word.role |= entries[row].role & (Role.MISS | Role.SLANG)
-                _longest_entry(word, row, items, keys, i, stop, chars, index, sieve, entries)
+                _longest_entry(word, row, items, notes, i, stop, chars, index, sieve, entries)
+            if key != token.key and i > start:  # An idiom may now begin at the token before.
+                notes[i - 1].matters |= passes(searched, pair(items[i - 1].key, key))
         bounds[text] = n

@@ -14,6 +14,7 @@ from sail._core.archive import Packed
 from sail._core.arrays import Floats, Ints
 from sail._core.bundled import LEXICA
 from sail._core.errors import SailError
+from sail._core.recording import Run, at_once
 from sail.strength.lists import MAX_VALENCE, RATED, WordLists, strength_of
 from sail.strength.lookup import listed_words, look_up
 from sail.strength.rules import PRESETS, Rules
@@ -91,8 +92,8 @@ class StrengthModel:
             if abs(new - old) > 1e-6
         }
 
-    def _keyed(self, tokens: Tokens) -> Tokens:
-        return with_spelled_keys(tokens) if self._lists_names else tokens
+    def _keyed(self, tokens: Tokens, run: Run = at_once) -> Tokens:
+        return with_spelled_keys(tokens, run) if self._lists_names else tokens
 
     def look_up(self, tokens: Tokens) -> ListedWords:
         return look_up(self._keyed(tokens), self._table, self.settings)
@@ -101,13 +102,13 @@ class StrengthModel:
         words = self.look_up(tokens)
         return words, rate(words, self.valences, self.settings)
 
-    def rate_tokens(self, tokens: Tokens, values: Floats, rows: Ints) -> None:
+    def rate_tokens(self, tokens: Tokens, values: Floats, rows: Ints, run: Run = at_once) -> None:
         """Write each token's two strengths, unrounded, to these ``rows`` of ``values``.
 
         They run from 1 to 5 and from -1 to -5. The extreme over a text is the text's strength.
         """
-        words, first = listed_words(self._keyed(tokens), self._table, self.settings)
-        rate_tokens(words, first, tokens.first, self.valences, self.settings, values, rows)
+        words, first = listed_words(self._keyed(tokens, run), self._table, self.settings, run=run)
+        run(rate_tokens, words, first, tokens.first, self.valences, self.settings, values, rows)
 
     def traces(self, tokens: Tokens, texts: Sequence[str]) -> list[Trace]:
         """Return the trace of each of ``texts``, whose tokens these are."""

@@ -217,7 +217,7 @@ def rate_tokens(
 ) -> None:
     """Write each token's positive and negative strength to these two ``rows`` of ``values``."""
     positives, negatives = values[rows[0]], values[rows[1]]
-    for token in range(len(positives)):
+    for token in range(first_token[-1]):
         positives[token], negatives[token] = 1, -1
     for text in range(len(first) - 1):
         start, stop, token = first[text], first[text + 1], first_token[text]

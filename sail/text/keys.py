@@ -14,6 +14,7 @@ Index = Keys  # open addressing: a slot holds a key's high bits above its row nu
 Sieve = Bytes  # a bit for each key: small enough to stay in the cache, where an index does not
 
 MISSING = -1
+AHEAD = 28  # While it finds one key, a loop prefetches the slot of the key this much later.
 EMPTY_KEY = Key(0xCBF29CE484222325)
 _ODD = Key(0x9E3779B97F4A7C15)
 _ROW_BITS = Key((1 << 24) - 1)
@@ -59,7 +60,7 @@ def expect(index: Index, key: Key) -> None:
 @step
 def ahead(i: int, n: int) -> int:
     """Return which of ``n`` keys to ``expect`` while finding key ``i``."""
-    return min(i + 28, n - 1)
+    return min(i + AHEAD, n - 1)
 
 
 @step

@@ -17,6 +17,7 @@ from sail._core.archive import Packed, checked
 from sail._core.arrays import Ints, Keys, Record, Records
 from sail._core.bundled import LEXICA
 from sail._core.kernel import kernel, step
+from sail._core.recording import Run, at_once
 from sail.text.keys import MISSING, Key
 from sail.text.language import Language
 from sail.text.matching import (
@@ -86,10 +87,10 @@ class Names:
     def _tables(self) -> tuple[Terms, Ints, Keys]:
         return build_terms(self.keys, self.rules != Rule.START), self.rules, self.stand_ins
 
-    def mask(self, tokens: Tokens) -> Tokens:
+    def mask(self, tokens: Tokens, run: Run = at_once) -> Tokens:
         """Mask the tokens in place. Names that follow each other become one token."""
         items, first, chars, source = tokens
-        n_left = _mask(items, first, *self._tables, room_to_match(len(items)))
+        n_left = run(_mask, items, first, *self._tables, room_to_match(len(items)))
         return tokens if n_left == len(items) else Tokens(items[:n_left], first, chars, source)
 
     def pack(self) -> Packed:
@@ -161,6 +162,7 @@ def _mask(
     items: Records, first: Ints, terms: Terms, rules: Ints, stand_ins: Keys, room: Ints
 ) -> int:
     """Rewrite ``items`` and ``first`` in place, and return how many tokens are left."""
+    items = items[: first[-1]]
     entries, ends = find_terms(items["key"], items["flags"], first, terms, True, _BARRIERS, room)
     n = i = kept_until = 0
     for text in range(len(first) - 1):

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from sail._core.arrays import Keys
 from sail._core.errors import SailError
+from sail._core.recording import Run, at_once
 from sail.text.batch import Batch, Texts, as_batch
 from sail.text.forms import normal_forms, number_keys
 from sail.text.language import Language, english
@@ -14,17 +15,17 @@ from sail.text.tagger import mark_tags
 from sail.text.tokens import Kind, Tokens
 
 
-def preprocess(batch: Batch, language: Language, tags: bool = True) -> Tokens:
+def preprocess(batch: Batch, language: Language, tags: bool = True, run: Run = at_once) -> Tokens:
     """Return the tokens of one chunk. Their ``tag`` is set only if ``tags`` is true."""
-    tokens = language.reader.read(batch)
+    tokens = language.reader.read(batch, run)
     if tags:
-        mark_tags(tokens.items, tokens.first, tokens.chars, *language.tagger)
+        run(mark_tags, tokens.items, tokens.first, tokens.chars, *language.tagger)
     return tokens
 
 
-def negate(tokens: Tokens, language: Language) -> None:
+def negate(tokens: Tokens, language: Language, run: Run = at_once) -> None:
     items, first, chars, _ = tokens
-    renew_negation(items, first, chars, language.vocabulary.roles, language.idiom_rows)
+    run(renew_negation, items, first, chars, language.vocabulary.roles, language.idiom_rows)
 
 
 def split_hashtag(hashtag: str) -> list[str]:

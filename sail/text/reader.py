@@ -6,6 +6,7 @@ import numpy as np
 
 from sail._core.arrays import Ints, Records
 from sail._core.kernel import kernel
+from sail._core.recording import Run, at_once
 from sail.text.batch import Batch
 from sail.text.characters import Chars
 from sail.text.hashtags import PLACE, Splitter
@@ -26,13 +27,13 @@ class Reader:
         # Numba takes a microsecond to recognise each named tuple, and far less for a plain one.
         self._tables = tuple(vocabulary), tuple(splitter), idioms, phrases.terms, phrases.bases
 
-    def read(self, batch: Batch) -> Tokens:
+    def read(self, batch: Batch, run: Run = at_once) -> Tokens:
         """Return the tokens of one chunk, with every field set but ``tag``."""
-        typed, first, chars, source = scan(batch)
+        typed, first, chars, source = scan(batch, run)
         size = len(chars)
         words, room = np.empty(size, TOKEN), room_to_match(size)
-        places = np.empty(1 + longest(batch.offsets, size), PLACE)
-        n_words = _read(typed, first, chars, self._tables, places, room, words)
+        places = np.empty(1 + longest(batch.offsets, size, run), PLACE)
+        n_words = run(_read, typed, first, chars, self._tables, places, room, words)
         return Tokens(words[:n_words], first, chars, source)
 
 
@@ -49,7 +50,7 @@ def _read(
     """Run three steps in one kernel, because a call takes as long as processing a tweet."""
     vocabulary, splitter = Vocabulary(*tables[0]), Splitter(*tables[1])
     idioms, phrases, bases = tables[2], tables[3], tables[4]
-    n_words = find_words(typed, first, chars, vocabulary, splitter, places, words)
+    n_words = find_words(typed[: first[-1]], first, chars, vocabulary, splitter, places, words)
     mark_negation(words, first, chars, vocabulary.roles, idioms)
     mark_phrases(words[:n_words], first, phrases, bases, room)
     return n_words

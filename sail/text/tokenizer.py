@@ -11,6 +11,7 @@ from sail._core.arrays import Bytes, Ints, Records
 from sail._core.bundled import LEXICA
 from sail._core.errors import SailError
 from sail._core.kernel import kernel, step
+from sail._core.recording import Run, at_once
 from sail.text.batch import Batch, as_batch
 from sail.text.characters import CODE, Chars, Class, class_of, decode, in_word, is_gap
 from sail.text.emoticons import Trie, bracketed_face_end, build_trie, listed_emoticon_end
@@ -57,12 +58,12 @@ def tokenize(text: str) -> list[str]:
     ]
 
 
-def scan(batch: Batch) -> Tokens:
+def scan(batch: Batch, run: Run = at_once) -> Tokens:
     """Tokenise a batch. Memory is reserved per byte, so pass a large batch in its chunks."""
     size = room_for(batch)
     chars, source = np.empty(size, np.int32), np.empty(size, np.int32)
     items, first = np.empty(size, TOKEN), np.empty(len(batch.offsets), np.int64)
-    n_tokens = _scan(*batch, *alphabet(), chars, source, items, first)
+    n_tokens = run(_scan, *batch, *alphabet(), chars, source, items, first)
     return Tokens(items[:n_tokens], first, chars, source)
 
 
@@ -193,6 +194,13 @@ def _next_token(chars: Chars, start: int, run_end: int, emoticons: Trie) -> tupl
 
 
 @step
+def _is_plain_word(chars: Chars, start: int, run_end: int) -> bool:
+    """Say whether a run is a whole word, as most are. One that starts with x may be a face."""
+    opens_word = (class_of(chars[start]) == Class.LETTER) & (chars[start] & CODE != X)
+    return opens_word & is_gap(chars[run_end])
+
+
+@step
 def cut_tokens(chars: Chars, emoticons: Trie, items: Records, first: Ints) -> int:
     n = 0
     at = 1
@@ -208,7 +216,9 @@ def cut_tokens(chars: Chars, emoticons: Trie, items: Records, first: Ints) -> in
             spelling = unread(at)
             while in_word(chars[spelling.end]):
                 spelling = read_on(spelling, chars)
-            end, kind = _next_token(chars, at, spelling.end, emoticons)
+            end, kind = spelling.end, Kind.WORD.value
+            if not _is_plain_word(chars, at, end):
+                end, kind = _next_token(chars, at, end, emoticons)
             describe(items[n], chars, at, end, kind, spelling)
             items[n].flags |= Flag.AFTER_LINE_BREAK * new_line
             new_line = False

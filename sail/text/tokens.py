@@ -7,6 +7,7 @@ import numpy as np
 
 from sail._core.arrays import Ints, Record, Records
 from sail._core.kernel import step
+from sail._core.recording import Run, at_once
 from sail.text.characters import CAPITAL, CODE, Chars, Class, class_of
 from sail.text.keys import EMPTY_KEY, MISSING, Key, extend, finish
 
@@ -153,6 +154,8 @@ def describe(
     )
 
 
-def longest(bounds: Ints, total: int) -> int:
+def longest(bounds: Ints, total: int, run: Run = at_once) -> int:
     """Return a size of scratch array that fits the longest stretch between two bounds."""
-    return total if total < _ROOM_TO_SPARE else int((bounds[1:] - bounds[:-1]).max())
+    if total < _ROOM_TO_SPARE or run is not at_once:  # A recording must fit any bounds.
+        return total
+    return int((bounds[1:] - bounds[:-1]).max())

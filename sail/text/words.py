@@ -5,7 +5,7 @@ from sail._core.kernel import as_int, step
 from sail.text.characters import CODE, Chars, Class, class_of
 from sail.text.elongation import respell
 from sail.text.hashtags import Splitter, split_run
-from sail.text.keys import MISSING, ahead, expect, find
+from sail.text.keys import AHEAD, MISSING, ahead, expect, find
 from sail.text.tokens import Flag, Kind, describe, unread
 from sail.text.vocabulary import Vocabulary
 
@@ -70,6 +70,8 @@ def find_words(
     words: Records,
 ) -> int:
     """Each hashtag is followed by its words, and an unknown compound gives way to its parts."""
+    for i in range(min(AHEAD, len(items))):
+        expect(vocabulary.rows, items[i].key)
     n = 0
     for text in range(len(first) - 1):
         start, first[text] = first[text], n

@@ -13,6 +13,7 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from sail._core.arrays import Bools, Floats, Ints
+from sail._core.recording import Run, at_once
 from sail.scorers.base import Rating, Scorer
 from sail.scorers.network import ContextLexicon
 from sail.scorers.ngrams import MAX_WEIGHT, NgramScorer
@@ -133,7 +134,7 @@ class _Shift:
     ratings: tuple[Rating, ...]
     amounts: Floats
 
-    def rate(self, tokens: Tokens, values: Floats, rows: Ints) -> None:
+    def rate(self, tokens: Tokens, values: Floats, rows: Ints, run: Run = at_once) -> None:
         sizes = np.diff(tokens.first)
         values[rows] += self.amounts[:, None] / np.repeat(sizes, sizes)
 
