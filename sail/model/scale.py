@@ -26,8 +26,13 @@ def class_values(classes: NDArray[Any]) -> Floats | None:
     names = [str(name).lower() for name in classes]
     if set(names) <= set(POLARITIES):
         return np.array([POLARITIES[name] for name in names], float)
+    return ordered_values(classes)
+
+
+def ordered_values(classes: NDArray[Any]) -> Floats | None:
+    """Place the classes from -1 to 1, if they are ordered numbers."""
     try:
-        numbers = np.array(names, float)
+        numbers = np.array([str(name) for name in classes], float)
     except ValueError:
         return None
     if len(set(numbers)) < MIN_ORDERED_CLASSES or not np.isfinite(numbers).all():

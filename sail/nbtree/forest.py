@@ -125,6 +125,11 @@ class Forest:
         biases[first_tree] = _centred(biases[first_tree] + np.asarray(log_prior_change, float))
         return replace(self, biases=biases)
 
+    def projected(self, matrix: Floats) -> "Forest":
+        """Return the forest whose log-odds are these times ``matrix`` (old x new classes)."""
+        biases, scores = _centred(self.biases @ matrix), _centred(self.scores @ matrix)
+        return replace(self, biases=biases, scores=scores)
+
     @classmethod
     def of(cls, trees: Iterable[Node], n_features: int) -> "Forest":
         """Lay trees out. Those that are a single leaf merge, so they cost no more than one."""

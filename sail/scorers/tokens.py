@@ -30,6 +30,7 @@ from sail.text.tokens import Tokens
 SCORERS: dict[str, type[Scorer]] = {
     "context": ContextLexicon,
     "whole text": ContextLexicon,  # In a target model, "context" is the target lexicon.
+    "tuned": ContextLexicon,
     "ngrams": NgramScorer,
     "table": TableScorer,
     "characters": CharacterScorer,

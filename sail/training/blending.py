@@ -10,7 +10,6 @@ from sail.model import Model
 from sail.model.predictor import Predictor
 from sail.nbtree.forest import Forest
 from sail.nbtree.growing import grow_forest
-from sail.nbtree.nodes import Leaf, Node, Split
 from sail.training.candidates import CandidateFeatures
 from sail.training.examples import TrainingSet
 
@@ -64,14 +63,7 @@ def _held_out_log_odds(values: Floats, examples: TrainingSet, class_weight: Floa
 
 def _adapted(model: Model, classes: Ints, priors: Floats) -> Predictor:
     """Return the model's predictor for only these of its classes, with these priors."""
-
-    def restricted(node: Node) -> Node:
-        if isinstance(node, Split):
-            return node._replace(below=restricted(node.below), above=restricted(node.above))
-        tables = [table._replace(scores=table.scores[:, classes]) for table in node.tables]
-        return Leaf(node.bias[classes], tables, node.rows)
-
-    forest = Forest.of(map(restricted, model.forest.trees()), model.forest.n_features)
+    forest = model.forest.projected(np.eye(len(model.classes_))[:, classes])
     return replace(model.predictor, forest=forest.shifted(np.log(priors / model.priors[classes])))
 
 

@@ -48,7 +48,7 @@ class CandidateFeatures:
             learned = LearnedLexicon(scorer, [scorer] * (examples.fold.max(initial=0) + 1), ())
         else:
             learned = learn_lexicon(scorer, examples, settings)
-        self.scorer, self._fold_scorers, self._learned_ratings = learned
+        self.scorer, self._fold_scorers, self._learned_ratings, self.is_ordered = learned
         self.statistics = candidates(self.scorer, *recipe.spans(settings.task))
         self.similarity = None
         if recipe.published and settings.task != "phrase" and "similarity" not in settings.without:

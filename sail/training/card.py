@@ -28,6 +28,8 @@ def model_card(
         "seed": int(settings.seed),
         "credits": list(dict.fromkeys([BUNDLED_CREDIT, *candidates.credits])),
     }
+    if candidates.is_ordered:
+        card["ordered classes"] = True
     if without:
         card["without"] = sorted(without)
     if candidates.bundled_model:

@@ -13,7 +13,7 @@ from sail.scorers.tokens import TokenScorer
 # Rough nanoseconds a tweet, from the stage timings of scripts/benchmark. Features that need the
 # same piece of work pay for it once.
 SCORER_NS = {"context": 0, "ngrams": 0, "table": 600, "characters": 120, "strength": 700}
-SCORER_NS["whole text"] = 700
+SCORER_NS |= {"whole text": 700, "tuned": 0}
 NGRAMS_NS = 600  # The learned lexicon weighs this before any feature is selected.
 TAGGER_NS = 600
 BIGRAMS_NS = 250

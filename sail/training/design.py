@@ -6,10 +6,11 @@ import numpy as np
 from scipy import sparse
 
 from sail._core.arrays import Floats, Ints, Keys
-from sail.scorers.network import ContextLexicon
+from sail.scorers.network import ContextLexicon, look_up
 from sail.scorers.ngrams import KEYS_PER_TOKEN, ngram_keys
 from sail.scorers.tokens import TokenScorer
 from sail.training.examples import TrainingSet
+from sail.training.recurrence import TextBatch
 from sail.training.regression import Columns
 
 # The penalty shrinks a column less when its scale is larger. So the taught lexicon's totals are
@@ -26,17 +27,20 @@ class Design(NamedTuple):
     keys: Keys
     scale: Floats  # what each column but the last was multiplied by
     centre: Floats  # what was subtracted from the channels and totals
+    texts: TextBatch | None = None  # as the taught lexicon reads them, if they have no marks
 
     def without_ngrams(self) -> "Design":
         columns = self.columns._replace(counts=self.columns.counts[:, :0])
-        return Design(columns, self.keys[:0], self.scale[len(self.keys) :], self.centre)
+        return self._replace(
+            columns=columns, keys=self.keys[:0], scale=self.scale[len(self.keys) :]
+        )
 
 
 def design_of(scorer: TokenScorer, examples: TrainingSet, max_ngrams: int) -> Design:
     context = scorer.scorers.get("context")
     # A marked phrase is the middle one of its text's three segments.
     own = slice(1, None, 3) if isinstance(examples.marks, np.ndarray) else slice(None)
-    keys, sizes, pools = [], [], list[Floats]()
+    keys, sizes, pools, words = [], [], list[Floats](), list[Ints]()
     for _, scored in scorer.take(set(), tags=False).score_chunks(examples.batch, examples.marks):
         tokens = scored.tokens
         if scored.segments is not None:
@@ -44,10 +48,13 @@ def design_of(scorer: TokenScorer, examples: TrainingSet, max_ngrams: int) -> De
         counted = np.zeros(len(tokens.first) - 1, bool)
         counted[own] = True
         keys.append(ngram_keys(tokens)[counted.repeat(np.diff(tokens.first))].ravel())
-        sizes.append(KEYS_PER_TOKEN * np.diff(tokens.first)[own])
+        sizes.append(np.diff(tokens.first)[own])
         if isinstance(context, ContextLexicon):
             pools.append(context.pooled(tokens)[own])
-    counts, kept, idf = _tf_idf(np.concatenate(keys), np.concatenate(sizes), max_ngrams)
+            if examples.marks is None:
+                words.append(look_up(tokens, context.channels.index))
+    n_tokens = np.concatenate(sizes)
+    counts, kept, idf = _tf_idf(np.concatenate(keys), KEYS_PER_TOKEN * n_tokens, max_ngrams)
     dense, scale = np.zeros((len(examples.y), 0), np.float32), np.zeros(0)
     if isinstance(context, ContextLexicon):
         pooled = np.concatenate(pools)
@@ -56,7 +63,11 @@ def design_of(scorer: TokenScorer, examples: TrainingSet, max_ngrams: int) -> De
         dense = np.hstack([pooled, pooled @ context.head]) * scale
     centre = dense.mean(axis=0)
     dense = np.hstack([dense - centre, np.ones((len(dense), 1))], dtype=np.float32)
-    return Design(Columns(counts, dense), kept, np.append(idf, scale), centre)
+    texts = None
+    if words:
+        found = np.concatenate(words)
+        texts = TextBatch(found[:, 0], found[:, 1], np.append(0, n_tokens.cumsum()))
+    return Design(Columns(counts, dense), kept, np.append(idf, scale), centre, texts)
 
 
 def _tf_idf(keys: Keys, sizes: Ints, max_ngrams: int) -> tuple[sparse.csr_array, Keys, Floats]:

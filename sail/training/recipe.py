@@ -39,6 +39,7 @@ class Recipe:
     Cs: tuple[float, ...] = (0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
     max_ngrams: int = 250_000  # about as many as 100,000 tweets have
     min_abs_weight: float = 0.002  # n-grams with smaller weights would only crowd the cache
+    rows_to_tune: float = 2000  # from this size on, a copy of the taught lexicon is tuned too
     blend: bool = True  # whether to build on the bundled model, where the classes are its own
     cache: FilePath | None = None  # a folder in which to keep the paper's lexica
 

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import optimize, sparse
 
 from sail._core.arrays import Floats, Ints
-from sail.nbtree.forest import softmax
+from sail.training.coding import Coding
 
 _CURVATURE = 0.01  # assumed for a row's loss; it is low because correlated words share theirs
 _MAX_STEPS = 60  # noisy labels need about 40; past this, only near-certain rows still move
@@ -19,24 +19,20 @@ _TOLERANCE = 5e-5  # the search ends when a step lowers the loss by less than th
 
 
 class Columns(NamedTuple):
-    """Coefficients are columns x classes, sparse columns first. Two classes share one column."""
+    """Coefficients are columns x ratings, with the sparse columns first."""
 
     counts: sparse.csr_array
     dense: Floats
 
-    def losses(self, y: Ints, coefficients: Floats) -> tuple[Floats, Floats]:
-        """Return each row's log-loss, and its gradient in the row's log-odds."""
+    def totals(self, coefficients: Floats) -> Floats:
+        """Return rows x ratings."""
         of_counts, of_dense = np.split(coefficients.astype(np.float32), [self.counts.shape[1]])
-        log_odds = self.counts @ of_counts + self.dense @ of_dense
-        implied = 1 if coefficients.shape[1] == 1 else 0  # the first of two classes has log-odds 0
-        gradients = softmax(np.pad(log_odds, [(0, 0), (implied, 0)]))
-        right = np.arange(len(y)), y
-        losses = -np.log(np.maximum(gradients[right], 1e-30), dtype=float)
-        gradients[right] -= 1
-        return losses, gradients[:, implied:]
+        return self.counts @ of_counts + self.dense @ of_dense
 
 
-def regress(columns: Columns, y: Ints, weights: Floats, C: float, start: Floats) -> Floats:
+def regress(
+    columns: Columns, y: Ints, coding: Coding, weights: Floats, C: float, start: Floats
+) -> Floats:
     """Minimise the weighted log-loss plus the squared coefficients over ``2 * C``."""
     if not weights.all():
         rows = np.flatnonzero(weights)
@@ -55,7 +51,7 @@ def regress(columns: Columns, y: Ints, weights: Floats, C: float, start: Floats)
 
     def objective(move: Floats) -> tuple[float, Floats]:
         coefficients = unwhitened(move)
-        losses, gradients = columns.losses(y, coefficients)
+        losses, gradients = coding.losses(columns.totals(coefficients), y)
         gradients = np.ascontiguousarray(gradients * weights[:, None])
         gradient = np.vstack([counts.T @ gradients, dense.T @ gradients]) + coefficients / C
         of_counts, of_dense = np.split(gradient, [len(scale)])

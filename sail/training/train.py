@@ -13,9 +13,8 @@ from sail._core.errors import SailError
 from sail.features.feature_set import trimmed_scorer
 from sail.model import Model
 from sail.model.predictor import Predictor
-from sail.model.scale import PLAIN_SCALE
+from sail.model.scale import PLAIN_SCALE, ordered_values
 from sail.nbtree.cfs import forward_cfs
-from sail.nbtree.forest import softmax
 from sail.nbtree.growing import grow_forest
 from sail.nbtree.stepwise import select_weighted
 from sail.scorers.network import TAUGHT
@@ -23,6 +22,7 @@ from sail.text.batch import Texts
 from sail.text.fingerprint import fingerprints
 from sail.text.marked import Spans
 from sail.text.targets import TargetNames, Targets, named
+from sail.training.adjusting import adjusted
 from sail.training.blending import blend
 from sail.training.candidates import CandidateFeatures
 from sail.training.card import model_card
@@ -88,11 +88,8 @@ def train(candidates: CandidateFeatures, without: Iterable[str] = ()) -> Model:
         seed=settings.seed,
     )
     priors = examples.class_sizes * class_weight / (examples.class_sizes @ class_weight)
-    if settings.task == "sarcasm" and settings.class_weight == "auto" and len(priors) == 2:
-        shift = _shift_for_f1(forest.log_odds(values), examples)
-        forest = forest.shifted(shift)
-        priors = softmax(np.log(priors)[None] + shift)[0]
-    predictor = Predictor(feature_set, forest, _blank_class(examples))
+    forest, priors = adjusted(forest, priors, candidates, values)
+    predictor = Predictor(feature_set, forest, _blank_class(examples, candidates.is_ordered))
     bundled_share, sarcasm, scale = 0.0, None, PLAIN_SCALE
     if candidates.bundled_model and not left_out:
         predictor, bundled_share = blend(predictor, candidates, values, class_weight, priors)
@@ -158,20 +155,12 @@ def class_weights(examples: TrainingSet, settings: Settings) -> Floats:
     return np.array([(given or {}).get(name, 1.0) for name in classes], float)
 
 
-def _blank_class(examples: TrainingSet) -> int:
-    """A text with no evidence is neutral or, without such a class, in the commonest class."""
+def _blank_class(examples: TrainingSet, is_ordered: bool) -> int:
+    """A text with no evidence is neutral, in the middle of a scale, or in the commonest class."""
+    if is_ordered and (values := ordered_values(examples.classes)) is not None:
+        return int(np.abs(values).argmin())
     names = [str(name).lower() for name in examples.classes]
     return names.index("neutral") if "neutral" in names else int(examples.class_sizes.argmax())
-
-
-def _shift_for_f1(log_odds: Floats, examples: TrainingSet) -> Floats:
-    """Find the change in log-odds that gives the second class its best F1."""
-    shifts = np.array(sorted(np.linspace(-1, 1, 11), key=abs))
-    predicted = log_odds[:, 1] - log_odds[:, 0] + shifts[:, None] > 0  # shifts x rows
-    weight = examples.sample_weight
-    actual = examples.y * weight
-    f1 = 2 * (predicted @ actual) / (predicted @ weight + actual.sum())
-    return np.array([0, shifts[f1.argmax()]])
 
 
 def ablations(

@@ -18,8 +18,9 @@ from sail.training.recipe import RECIPES
 
 Row = TypeVar("Row")
 
-# The default recipe. It cannot build on the bundled model, since it makes that model.
-RECIPE = replace(RECIPES["default"], learned_name="bundled", blend=False)
+# The default recipe. It cannot build on the bundled model, since it makes that model,
+# and it tunes no copy of the taught lexicon, whose arrays the bundled models share.
+RECIPE = replace(RECIPES["default"], learned_name="bundled", blend=False, rows_to_tune=np.inf)
 MOST_ROWS = 3000  # of each corpus
 # Shorter texts, such as "Thank you!", recur everywhere, so they are no sign of overlap.
 SENTENCE = re.compile(r"(?:\b[A-Za-z']+[,.!?]* ){3}")

@@ -8,8 +8,8 @@ from sklearn.utils.class_weight import compute_sample_weight
 from sail import SailClassifier
 from sail.features.feature import Span
 from sail.model import Model
-from sail.nbtree.forest import softmax
 from sail.scorers.network import VALENCE, taught
+from sail.training.adjusting import shift_to_priors
 from sail.training.candidates import CandidateFeatures
 from sail.training.train import candidate_features, train
 from scripts import corpora
@@ -66,10 +66,8 @@ def calibrated(model: Model) -> Model:
     sets = development_sets().values()
     log_odds = np.concatenate([model.decision_function(texts) for texts, _ in sets])
     weights = np.concatenate([compute_sample_weight("balanced", y) / len(y) for _, y in sets])
-    shift = np.zeros(len(model.classes_))
-    for _ in range(30):
-        shift -= np.log(len(shift) * np.average(softmax(log_odds + shift), 0, weights))
-    forest = model.forest.shifted(shift - shift.mean())
+    even = np.full(len(model.classes_), 1 / len(model.classes_))
+    forest = model.forest.shifted(shift_to_priors(log_odds, weights, even))
     return replace(model, predictor=replace(model.predictor, forest=forest))
 
 

@@ -3,6 +3,7 @@ import pytest
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
+from sail.training.coding import nominal
 from sail.training.regression import Columns, regress
 
 
@@ -21,7 +22,7 @@ def test_it_finds_what_scikit_learn_finds(seed, n_classes):
     columns, both, y, weights = planted(seed, n_classes)
     expected = LogisticRegression(C=0.3, fit_intercept=False, tol=1e-8, max_iter=2000)
     expected = expected.fit(both, y, weights).coef_.T
-    found = regress(columns, y, weights, 0.3, np.zeros_like(expected))
+    found = regress(columns, y, nominal(np.unique(y)), weights, 0.3, np.zeros_like(expected))
     np.testing.assert_allclose(found, expected, atol=0.03)
 
 
@@ -30,6 +31,7 @@ def test_rows_of_no_weight_teach_nothing():
     weights[:100] = 0
     relabelled = np.r_[(y[:100] + 1) % 3, y[100:]]
     first, second = (
-        regress(columns, each, weights, 1, np.zeros((65, 3))) for each in (y, relabelled)
+        regress(columns, each, nominal(np.arange(3)), weights, 1, np.zeros((65, 3)))
+        for each in (y, relabelled)
     )
     np.testing.assert_array_equal(first, second)
