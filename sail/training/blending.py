@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import log_softmax
+from scipy.special import log_softmax, softmax
 
 from sail._core.arrays import Floats, Ints
 from sail.model import Model
@@ -14,6 +14,7 @@ from sail.training.candidates import CandidateFeatures
 from sail.training.examples import TrainingSet
 
 SHARES = np.linspace(0, 1, 11)
+LOG_PRIOR = -0.5 * ((SHARES - 0.7) / 0.25) ** 2  # a bell curve that favours the bundled tree
 MAX_ROWS = 5000  # with more, the learned lexicon, which builds on the bundled one, is enough
 
 
@@ -33,13 +34,15 @@ def blend(
     theirs = bundled.forest.log_odds(candidates.measure(bundled.feature_set))
     ours = _held_out_log_odds(values, examples, class_weight)
     weights = class_weight[y] * examples.sample_weight
+    weights = weights / weights.mean()
     blends = (log_softmax(share * theirs + (1 - share) * ours, axis=1) for share in SHARES)
     likelihoods = np.array([weights @ each[np.arange(len(y)), y] for each in blends])
     # Selection saw the held-out labels too. Each feature that it picked from so many candidates
     # gains about the logarithm of their number by luck.
     n_picked = len(own.feature_set.features) - len(candidates.always_selected())
     luck = n_picked * np.log(len(candidates.features))
-    share = float(SHARES[np.argmax(likelihoods - (1 - SHARES) * luck)])
+    # The posterior mean is steadier on few labels than the likeliest share.
+    share = round(float(SHARES @ softmax(LOG_PRIOR + likelihoods - (1 - SHARES) * luck)), 2)
     return (_mixed(own, bundled, share) if share else own), share
 
 

@@ -29,9 +29,9 @@ from sail.training.regression import regress
 from sail.training.tuning import Tuned, tune
 
 ROWS_TO_CHOOSE_ON = 6000  # Choices are made on as many folds as hold this many rows.
-# Numbers may be mere codes. They count as ordered if the ordinal coding keeps this share of what
-# the nominal one gains over guessing.
-MIN_ORDERED_GAIN = 0.85
+# Numbers may be mere codes. They count as ordered if the ordinal coding expresses this share of
+# how the classes differ. Stars have over 0.94, and emotions numbered from bad to good about 0.87.
+MIN_ORDERED_SHARE = 0.9
 TUNED_SHARE = 0.5
 
 
@@ -94,17 +94,16 @@ class _Folds:
         """Choose ``C``, whether the classes are ordered, and whether n-grams are worth the time."""
         classes, price = self.examples.classes, NGRAMS_NS * self.recipe.time_penalty
         best = self._search(design, nominal(classes), price)
-        is_ordered = False
-        if coding := ordinal(classes):
+        coding = ordinal(classes)
+        is_ordered = coding is not None and self._share_of(coding, best) >= MIN_ORDERED_SHARE
+        if coding and is_ordered:
             in_order = self._search(design, coding, price)
-            guessing = np.log(len(classes)) * sum(self.weights @ fold for fold in self.tried)
-            is_ordered = guessing - in_order.loss > MIN_ORDERED_GAIN * (guessing - best.loss)
             best = in_order if in_order.loss < best.loss else best
         if self.examples.corpus is not None and len(design.centre):
             # Words that tell the classes in some corpora often mislead in another.
             plain = self._search(design.without_ngrams(), best.coding, 0.0)
             best = plain if plain.loss < best.loss else best
-        return best._replace(is_ordered=bool(is_ordered))
+        return best._replace(is_ordered=is_ordered)
 
     def regressions(self, trial: _Trial, share: float) -> list[Floats]:
         """Return the coefficients, times their share in the ratings."""
@@ -124,6 +123,16 @@ class _Folds:
             delayed(tune)(channels, texts, self.y, trial.coding, weights, self.seed)
             for weights in [*(self.weights * ~fold for fold in self.folds), self.weights]
         )
+
+    def _share_of(self, coding: Coding, trial: _Trial) -> float:
+        """Find how much of the variance of the classes' mean held-out totals a coding holds."""
+        members = self.y == np.arange(len(self.examples.classes))[:, None]
+        means = sum(
+            (members * self.weights * fold) @ trial.design.columns.totals(fit)
+            for fold, fit in zip(self.tried, trial.fits, strict=True)
+        )
+        means = means - np.mean(means, axis=0)
+        return float(np.square(coding.matrix @ means).sum() / (np.square(means).sum() + 1e-12))
 
     def _search(self, design: Design, coding: Coding, price: float) -> _Trial:
         best = _Trial(np.inf, design, coding, 0.0, [])

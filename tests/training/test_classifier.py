@@ -149,11 +149,12 @@ def test_a_model_holds_no_text_and_no_name(labelled, tmp_path):
     assert classifier.model_.seen([texts[0].upper(), "something new"]).tolist() == [True, False]
 
 
-def test_a_users_lexicon_gives_features(tmp_path):
+@pytest.mark.parametrize("classes", [(0, 1), ("negative", "positive")])
+def test_a_users_lexicon_gives_features_that_blending_keeps(classes, tmp_path):
     rng = random.Random(0)
     words = {"".join(rng.choices("bdfgkqxz", k=9)): row % 2 for row in range(200)}
     (tmp_path / "mine.tsv").write_text("".join(f"{word}\t{v}\n" for word, v in words.items()))
-    texts, labels = list(words), list(words.values())
+    texts, labels = list(words), [classes[value] for value in words.values()]
     classifier = sail.SailClassifier(lexica=[tmp_path / "mine.tsv"]).fit(texts[:100], labels[:100])
     assert classifier.score(texts[100:], labels[100:]) == 1
 
