@@ -335,18 +335,16 @@ class Model:
         return _joined([self.predictor.log_odds(scored) for scored in chunks])
 
     def _explanations(self, batch: Batch, marks: Marks) -> list["Explanation"]:
-        from sail.model.explanation.build import explanations
+        from sail.model.explanation.explanation import Explanation
+        from sail.model.explanation.tables import Tables
 
         classes = tuple(self.classes_.tolist())
         # Explanations show the tags, even where no feature reads them.
         chunks = _scored(replace(self.scorer, tags=True), batch, marks)
-        return [
-            explanation
-            for scored in chunks
-            for explanation in explanations(
-                scored, self.scorer, self.predictor, self.sarcasm, classes
-            )
-        ]
+        tables = (
+            Tables(each, self.scorer, self.predictor, self.sarcasm, classes) for each in chunks
+        )
+        return [Explanation(each, row) for each in tables for row in range(len(each.texts))]
 
     def _columns(self, scored: ScoredTokens, top_words: int, scale: int | None) -> Columns:
         measured = self.predictor.feature_set.measure(scored)

@@ -1,8 +1,6 @@
 import io
 import json
-import pickle
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
@@ -16,7 +14,26 @@ from sail.model.explanation.parts import Contrast, Piece, Reason
 from sail.strength.trace import Step, Trace
 
 STEP = Step("bad", 14, 17, "bad", "bad", -2, 1.0, -3.0, ("booster",))
-EXAMPLE = Explanation(
+
+
+@dataclass
+class Given(Explanation):
+    """An explanation whose parts are given, and not read from a model's tables."""
+
+    text: str = ""
+    label: str = ""
+    classes: tuple = ()
+    probabilities: tuple = ()
+    sarcasm: float | None = None
+    baseline: tuple = ()
+    pieces: list | None = None
+    reasons: list | None = None
+    contrast: Contrast | None = None
+    path: list | None = None
+    strength: Trace | None = None
+
+
+EXAMPLE = Given(
     text="🙂 not good #sobad",
     label="negative",
     classes=("negative", "positive"),
@@ -33,7 +50,7 @@ EXAMPLE = Explanation(
     + [Reason(f"feature {n}", None, "", (0.05, -0.05)) for n in range(10)],
     contrast=Contrast((0, 1), (2, 17), 1.0, -3.0),
     path=["highest valence > 0.31"],
-    trace=partial(Trace, 1, -3, [STEP], (1.0, -3.0), ()),
+    strength=Trace(1, -3, [STEP], (1.0, -3.0), ()),
 )
 
 
@@ -94,10 +111,6 @@ def test_json_has_character_offsets_and_pulls_by_class():
 
 def test_pieces_rank_by_their_pull_towards_the_label():
     assert [piece.text for piece in EXAMPLE.ranked()] == ["#sobad", "good", "not", "🙂"]
-
-
-def test_it_pickles():
-    assert pickle.loads(pickle.dumps(EXAMPLE)) == EXAMPLE
 
 
 def test_only_a_terminal_gets_colour():

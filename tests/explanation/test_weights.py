@@ -180,5 +180,5 @@ def test_an_explanation_from_a_batch_acts_as_if_it_held_lists(model):
     assert [piece.text for piece in (why.pieces[-1], *why.pieces[:1])] == ["dull", "so"]
     with pytest.raises(IndexError):
         why.pieces[3]
-    assert why == replace(why, pieces=list(why.pieces))
-    assert pickle.loads(pickle.dumps(why)).to_dict() == why.to_dict()
+    assert why.pieces == list(why.pieces)
+    assert pickle.loads(pickle.dumps(why)) == why == model.explain(why.text)

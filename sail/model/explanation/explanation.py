@@ -1,12 +1,13 @@
 """An explanation as text, in colour, as JSON and as HTML."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from sail.model.explanation.colours import colours
-from sail.model.explanation.parts import Contribution, ExplanationFields, Piece, Reason
+from sail.model.explanation.parts import Contrast, Contribution, Piece, Reason
+from sail.model.explanation.tables import Tables
 from sail.strength.trace import Trace
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ SHOWN_CHARACTERS = 5000
 _TableRow = tuple[str, str, Contribution]
 
 
-class Explanation(ExplanationFields):
+class Explanation:
     """Why a text got its label. ``print`` it, ``rich.print`` it, or leave it last in a cell.
 
     Attributes
@@ -52,12 +53,47 @@ class Explanation(ExplanationFields):
     negative awful
     """
 
-    __slots__ = ()
+    __slots__ = ("_row", "_tables", "classes", "label", "text")
+
+    def __init__(self, tables: Tables, row: int) -> None:
+        self._tables, self._row = tables, row
+        self.text, self.label, self.classes = tables.texts[row], tables.labels[row], tables.classes
+
+    @property
+    def probabilities(self) -> tuple[float, ...]:
+        return tuple(self._tables.probabilities[self._row].tolist())
+
+    @property
+    def sarcasm(self) -> float | None:
+        return None if self._tables.sarcasm is None else float(self._tables.sarcasm[self._row])
+
+    @property
+    def baseline(self) -> Contribution:
+        return tuple(self._tables.baselines[self._row].tolist())
+
+    @property
+    def pieces(self) -> Sequence[Piece]:
+        return self._tables.pieces(self._row)
+
+    @property
+    def reasons(self) -> Sequence[Reason]:
+        return self._tables.reasons(self._row)
+
+    @property
+    def contrast(self) -> Contrast | None:
+        return self._tables.contrast(self._row)
+
+    @property
+    def path(self) -> list[str]:
+        return self._tables.path(self._row)
 
     @property
     def strength(self) -> Trace:
         """The words and rules behind SentiStrength's two scores."""
-        return self.trace()
+        return self._tables.traces[self._row]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Explanation) and self.to_dict() == other.to_dict()
 
     def ranked(self) -> list[Piece]:
         """Return the pieces, starting with the one that contributes most to the label."""

@@ -6,38 +6,34 @@ theirs in the field ``pull``. Offsets count characters of the text.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from sail.strength.trace import Trace
-
 Contribution = tuple[float, ...]
-Columns = tuple[list[Any], ...]  # one for each field of a part
 Part = TypeVar("Part")
 
 
 class Parts(Sequence[Part]):
     """A read-only list of some rows of a table, which makes an object of each as it is read.
 
-    Keeping the objects instead would double an explanation's time, in the garbage collector.
+    Keeping the objects instead would treble an explanation's time, in the garbage collector.
     """
 
-    __slots__ = ("_columns", "_make", "_rows")
+    __slots__ = ("_read", "_rows")
 
-    def __init__(self, make: Callable[..., Part], columns: Columns, rows: range) -> None:
-        self._make, self._columns, self._rows = make, columns, rows
+    def __init__(self, read: Callable[[int, int], list[Part]], rows: range) -> None:
+        self._read, self._rows = read, rows
 
     def __len__(self) -> int:
         return len(self._rows)
 
     def __iter__(self) -> Iterator[Part]:
-        start, stop = self._rows.start, self._rows.stop
-        return map(self._make, *[column[start:stop] for column in self._columns])
+        return iter(self._read(self._rows.start, self._rows.stop) if self._rows else [])
 
     def __getitem__(self, at: Any) -> Any:
         if isinstance(at, slice):
             return list(self)[at]
-        return self._make(*[column[self._rows[at]] for column in self._columns])
+        return self._read(self._rows[at], self._rows[at] + 1)[0]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)
@@ -78,18 +74,3 @@ class Contrast:
     after: tuple[int, int]
     valence_before: float
     valence_after: float
-
-
-@dataclass(slots=True)
-class ExplanationFields:
-    text: str
-    label: Any
-    classes: tuple[Any, ...]
-    probabilities: tuple[float, ...]
-    sarcasm: float | None
-    baseline: Contribution
-    pieces: Sequence[Piece]  # in the order of the text
-    reasons: Sequence[Reason]  # strongest first
-    contrast: Contrast | None
-    path: list[str]  # the tests on the way to the leaf: "highest valence > 0.31"
-    trace: Callable[[], Trace] = field(compare=False)  # called only if ``strength`` is read
