@@ -44,11 +44,15 @@ class Forest:
     def n_classes(self) -> int:
         return self.biases.shape[1]
 
+    @cached_property
+    def tested(self) -> Ints:
+        """The features that some split reads."""
+        return np.setdiff1d(self.nodes[:, _FEATURE], [_NO_FEATURE])
+
     @property
     def used(self) -> Ints:
         """The features that some split or table reads."""
-        tested = self.nodes[:, _FEATURE]
-        return np.union1d(tested[tested != _NO_FEATURE], self.columns)
+        return np.union1d(self.tested, self.columns)
 
     def log_odds(self, X: Floats, run: Run = at_once) -> Floats:
         """Return rows x classes. Each row sums to zero."""

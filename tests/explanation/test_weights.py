@@ -1,5 +1,4 @@
 import pickle
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,7 +10,8 @@ from sail.features.candidates import FOUND_SPANS, PAPER_SPANS, candidates
 from sail.features.feature import Feature, Measure, Statistic
 from sail.features.feature_set import FeatureSet
 from sail.lexicon.lexicon import Condition, Lexicon
-from sail.model.explanation.build import explanations
+from sail.model.explanation.explanation import Explanation
+from sail.model.explanation.tables import Tables
 from sail.model.explanation.terms import Terms
 from sail.model.predictor import Predictor
 from sail.nbtree.forest import Forest
@@ -63,7 +63,7 @@ def leaf(slope, bias=0.0):
 def weights(scorer, scored, statistic, tree):
     measure = Measure(TINY, statistic)
     predictor = Predictor(FeatureSet([Feature("", measure, measure)]), Forest.of([tree], 1), 0)
-    (why,) = explanations(scored, scorer, predictor, None, ("no", "yes"))
+    why = Explanation(Tables(scored, scorer, predictor, None, ("no", "yes")), 0)
     return [piece.pull[1] for piece in why.pieces], why
 
 
@@ -86,11 +86,17 @@ def test_a_word_gets_what_it_adds_to_a_feature(scorer, text, statistic, expected
     assert why.baseline[1] == pytest.approx(0.25)
 
 
-def test_words_are_weighed_in_the_leaf_that_the_text_reached(scorer):
-    tree = Split(0, 1.5, False, leaf(5, bias=-7), leaf(2, bias=1))
+def test_the_words_that_chose_the_leaf_are_credited_with_it(scorer):
+    tree = Split(0, 1.5, False, leaf(0, bias=-7), leaf(0, bias=1))
     found, why = weights(scorer, scorer.score(as_batch(["love the rain"])), Statistic.SUM, tree)
-    assert [*found, why.baseline[1]] == pytest.approx([6, 0, -2, 1])
+    assert [*found, why.baseline[1]] == pytest.approx([8, 0, 0, -7])
     assert why.reasons[0].source == "love"
+
+
+def test_words_are_weighed_in_the_leaf_that_the_text_reached(scorer):
+    tree = Split(0, 1.5, False, leaf(5), leaf(2))
+    found, why = weights(scorer, scorer.score(as_batch(["love the rain"])), Statistic.SUM, tree)
+    assert [*found, why.baseline[1]] == pytest.approx([6, 0, -2, 0])
 
 
 def test_the_target_is_shown_and_has_no_weight(scorer):
@@ -139,7 +145,7 @@ def test_handles_names_links_and_bare_punctuation_have_no_weight(model):
 
 def test_each_word_counts_even_when_the_model_is_sure(model):
     why = model.explain("dreadful, horrible, disgusting, vile, atrocious, useless")
-    assert all(piece.pull[0] > 0.1 for piece in why.pieces if piece.kind == "word")
+    assert all(max(map(abs, piece.pull)) > 0.1 for piece in why.pieces if piece.kind == "word")
 
 
 def test_top_words_are_those_of_the_explanation(model, labelled):

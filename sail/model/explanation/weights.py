@@ -85,11 +85,23 @@ def _terms_of_pieces(
 
 def _shapley_values(forest: Forest, values: Floats, lowering: Floats, raising: Floats) -> Floats:
     """Return the contributions of the two sides, as texts x sides x features x classes."""
+    separable, n_features = _with_separate_tests(forest), values.shape[1]
+
+    def less(terms: Floats) -> Floats:
+        return np.where(terms == 0, values, (values - terms).round(_DECIMALS)).astype(np.float32)
+
+    at_rest = less(lowering + raising)
 
     def without(terms: Floats) -> Floats:
-        changed = np.where(terms == 0, values, (values - terms).round(_DECIMALS))
-        both = np.hstack([changed, values], dtype=np.float32)
-        return _with_fixed_leaves(forest).contributions(both)[1][:, : values.shape[1]]
+        """Return each feature's score in the text's own leaves, plus its part in choosing them."""
+        changed, tested = less(terms), at_rest.copy()
+        scores = separable.contributions(np.hstack([changed, values]))[1][:, :n_features]
+        # The tests get the text's values one feature at a time, while the leaves stay at rest.
+        for feature in forest.tested:
+            tested[:, feature] = changed[:, feature]
+            scores[:, feature] += separable.log_odds(np.hstack([at_rest, tested]))
+            tested[:, feature] = values[:, feature]
+        return scores
 
     whole = without(np.zeros_like(values)) - without(lowering + raising)
     lead = without(lowering) - without(raising)  # of the raising side over the lowering one
@@ -97,8 +109,8 @@ def _shapley_values(forest: Forest, values: Floats, lowering: Floats, raising: F
 
 
 @lru_cache(maxsize=4)
-def _with_fixed_leaves(forest: Forest) -> Forest:
-    """Let the splits test a second copy of the features, so a text stays in its own leaves."""
+def _with_separate_tests(forest: Forest) -> Forest:
+    """Let the splits test a second copy of the features, which the leaves do not read."""
 
     def moved(node: Node) -> Node:
         if not isinstance(node, Split):
