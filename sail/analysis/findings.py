@@ -91,7 +91,7 @@ def _unusual_days(days: GroupShares, classes: list[str], topics: Topics) -> list
             usual = np.average(np.delete(shares, at), weights=np.delete(days.n_posts, at))
             if shares[at] > usual:  # copies or labels may say otherwise
                 names = behind(topics, "day", day.date().isoformat(), label) if topics else []
-                found.append(UnusualDay(day, label, shares[at], usual, names))
+                found.append(UnusualDay(day, label, shares[at], float(usual), names))
     return found
 
 

@@ -111,8 +111,9 @@ class GroupShares(NamedTuple):
         parts = self.posts._asdict() | of_texts | {"counted": self.counted_posts}
         for c, label in enumerate(classes):
             for part, of in parts.items():
-                values = of[:, c].round(4)
-                columns[f"{part}_{label}"] = np.where(np.isnan(values), None, values).tolist()
+                values = of[:, c]
+                # A masked value becomes None, which each format writes as empty.
+                columns[f"{part}_{label}"] = np.ma.masked_invalid(values.round(4)).tolist()
         groups = {
             f"by_{column}" if column in columns else column: [name[at] for name in self.names]
             for at, column in enumerate(by)

@@ -8,7 +8,7 @@ from sail import __version__
 from sail.analysis.findings import Findings
 from sail.analysis.sheets import Sheet
 from sail.model import Model
-from sail.reports.wording import counted, in_words, percent
+from sail.reports.prose import counted, in_words, percent
 
 _COMPARISON = (
     "Differences were tested by Fisher's exact test on the model's labels of distinct texts, at "

@@ -16,7 +16,7 @@ from sail.analysis.summary import ABOUT
 from sail.analysis.topics.result import Topic
 from sail.io.dates import PERIODS
 from sail.model import Model
-from sail.reports import wording
+from sail.reports import prose, wording
 from sail.reports.page import write_page
 
 MAX_ROWS = 30
@@ -44,6 +44,7 @@ def write_overview(
     *,
     model: Model,
     unnamed: list[str],
+    by_sentence: bool,
     posts: list[Post],
     reach_unit: str | None,
     worth: str | None,
@@ -59,8 +60,10 @@ def write_overview(
         title=title,
         found=found,
         wording=wording,
+        prose=prose,
         opening=wording.opening(found, model.task == "target"),
         unnamed=unnamed,
+        by_sentence=by_sentence,
         thin=THIN,
         worth=worth,
         timeline=found.timeline and _timeline(found, *found.timeline),

@@ -1,11 +1,11 @@
 """The plain sentences that open a report, made from its figures."""
 
 from collections.abc import Sequence
-from datetime import datetime
 
 from sail.analysis.findings import Findings, Ranking, UnusualDay
 from sail.analysis.shares import GroupShares
 from sail.analysis.topics.result import Topic
+from sail.reports.prose import counted, in_words, long_date, percent
 
 MAX_COMPLAINTS = 4
 MAX_PRAISED = 3
@@ -122,20 +122,3 @@ def _adjective(label: str) -> str:
 def group_name(name: Sequence[str]) -> str:
     joined = ", ".join(part or "(blank)" for part in name)
     return joined[:LONGEST_NAME] + "…" * (len(joined) > LONGEST_NAME)
-
-
-def percent(share: float) -> str:
-    return f"{share:.0%}"
-
-
-def counted(n: float, noun: str) -> str:
-    return f"{n:,.0f} {noun}" + "s" * (int(n) != 1)
-
-
-def long_date(date: datetime) -> str:
-    return f"{date.day} {date:%B %Y}"
-
-
-def in_words(items: Sequence[str]) -> str:
-    """Join items as in "a, b and c"."""
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

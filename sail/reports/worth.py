@@ -4,7 +4,7 @@ import numpy as np
 
 from sail.analysis.shares import GroupShares
 from sail.analysis.summary import ABOUT, Summary
-from sail.reports.wording import counted, in_words
+from sail.reports.prose import counted, in_words
 
 ROUND_MARGINS = (10, 5, 3, 2, 1)  # points
 
@@ -36,7 +36,9 @@ def worth(summary: Summary, margin: float | None) -> str:
         *blank,
     ]
     if wanted := margin or next((each for each in ROUND_MARGINS if each < 0.9 * reached), None):
-        sentences.append(f"A margin of {wanted:g} needs {_more(found, wanted)}.")
+        sentences.append(
+            f"A margin of {wanted:g} point{'s' * (wanted != 1)} needs {_more(found, wanted)}."
+        )
     if margin and (by := [name for name in summary.by if name != ABOUT]):
         needs = _more(summary.shares(*summary.by), margin)
         sentences.append(f"For each {in_words(by)}, it needs {needs}.")
@@ -49,4 +51,6 @@ def _headline(summary: Summary) -> GroupShares:
 
 def _more(found: GroupShares, margin: float) -> str:
     n_more = found.labels_needed(margin / 100)
+    if not found.n_labels.all():  # Nothing tells how many a group without labels needs.
+        return f"at least {counted(max(n_more, 1), 'more label')}"
     return f"about {counted(n_more, 'more label')}" if n_more else "no more labels"

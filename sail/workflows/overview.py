@@ -13,14 +13,10 @@ from sail.io.dates import PERIODS
 from sail.io.output import format_of, save_table
 from sail.io.rows import Posts, ReadOptions, logger
 from sail.model import Model
-from sail.reports.methods import Run
 from sail.reports.worth import corrected_shares, worth
 from sail.text.targets import Target
-from sail.workflows.classify import labelling_model
 from sail.workflows.grouping import Grouping
 from sail.workflows.judged import Judged
-
-MAX_NAMED_FILES = 3
 
 
 class Overview:
@@ -52,7 +48,7 @@ class Overview:
         if shares:
             format_of(Path(shares))  # so that a wrong extension is told before the work
         self.model, self.shares, self.exact = model, shares, exact
-        self.title, self.margin = title, margin
+        self.margin = margin
         self.sheet = read_sheet(labels, model.classes_.tolist(), model.task) if labels else None
         if self.sheet and self.sheet.is_about and not about:
             raise SailError(f"{labels} was drawn with `about`: give the same targets here.")
@@ -73,7 +69,7 @@ class Overview:
         if report:
             from sail.workflows.report import Report  # its imports are slow
 
-            self.report = Report(labelling_model(model, options), report, about)
+            self.report = Report(model, options, about, report, title)
 
     def add(self, posts: Posts) -> None:
         judged = Judged.of(posts, self.summary.classes)
@@ -102,20 +98,8 @@ class Overview:
         if self.shares:
             save_table(Path(self.shares), self._table(), self.exact)
         if self.report:
-            files = [path.name for path in paths[:MAX_NAMED_FILES]]
-            if n_more := len(paths) - len(files):
-                files.append(f"{n_more:,} more")
-            left_out = outcome.dropped | outcome.skipped
-            run = Run(
-                self.model, files, {**options, **self.options}, left_out, len(outcome.problems)
-            )
-            self.report.save(
-                self.title or ", ".join(files) or "Posts",
-                self.summary,
-                self.about,
-                run,
-                labels_worth,
-            )
+            options = {**options, **self.options}
+            self.report.save(self.summary, self.about, paths, outcome, options, labels_worth)
 
     def _table(self) -> dict[str, list[Any]]:
         """Return the shares table. The rows of named targets follow those of all posts."""

@@ -19,6 +19,7 @@ from sail.io.ownership import check_output, kind_of
 from sail.io.rows import Posts, ReadOptions, logger
 from sail.io.sources import Paths, Source
 from sail.model import Model, load
+from sail.reports.prose import counted
 from sail.text.batch import Texts
 from sail.workflows.about import About, about_targets
 from sail.workflows.classify import classifying
@@ -147,11 +148,13 @@ def sample_files(
     )
     job = classifying(model, options, about=targets, any_language=any_language)
     watch(job, files, add, n_jobs=n_jobs, progress=progress, written=[path] if path else [])
+    if targets and not sheet.sampler.n_posts:
+        raise SailError("No post names a target of `about`, so there is nothing to draw.")
     table = sheet.table()
     with writing(path, format, steady=True, exact=exact) as write:
         write(Posts(table, None, pa.nulls(len(table))))
     classes = ", ".join(map(str, model.classes_))
-    logger.info(f"Drew {len(table):,} texts. Fill in the label column with one of {classes}.")
+    logger.info(f"Drew {counted(len(table), 'text')}. Fill in each label with one of {classes}.")
     return len(table)
 
 

@@ -4,7 +4,7 @@ python -m scripts.evaluation.shares
 """
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
@@ -25,6 +25,7 @@ DRAWS = 500
 GROUP_DRAWS = 200
 RARE = 0.02
 COPIES = 500
+WIDE_TESTS = ("financial", "goemotions", "sst", "valence-2018")
 
 
 class Posts(NamedTuple):
@@ -38,7 +39,7 @@ class Posts(NamedTuple):
         return cls(text_keys(labelled.texts), model.predict_proba(labelled.texts), labels)
 
     def take(self, rows: Ints) -> "Posts":
-        return Posts(*(column[rows] for column in self))
+        return Posts(self.keys[rows], self.probabilities[rows], self.labels[rows])
 
 
 def prior_adjusted(probabilities: Floats, priors: Floats) -> Floats:
@@ -62,7 +63,11 @@ def unlabelled_row(name: str, sets: Sequence[Posts], priors: Floats) -> list[str
 
 
 def labelled_row(
-    name: str, posts: Posts, by: Mapping[str, pa.Array] = {}, stratified: bool = False
+    name: str,
+    posts: Posts,
+    by: Mapping[str, pa.Array] = {},
+    stratified: bool = False,
+    n: int = N_LABELS,
 ) -> list[object]:
     """Label many sheets as people labelled the posts, and compare with as many random labels."""
     summary, rng = Summary(corpora.CLASSES, list(by)), np.random.default_rng(0)
@@ -76,14 +81,14 @@ def labelled_row(
 
     covered, widths, widths_alone, errors, worth = [], [], [], [], []
     for seed in range(GROUP_DRAWS if by else DRAWS):
-        summary.correct(labelled_sheet(posts, seed, list(by.values()) if stratified else []))
+        summary.correct(labelled_sheet(posts, n, seed, list(by.values()) if stratified else []))
         found = summary.shares(*by)
         share, low, high = found.posts
         covered.append(np.where(np.isnan(low), np.nan, (low <= truth) & (truth <= high)))
         widths.append(high - low)
         errors.append(abs(share - truth))
         worth.append(found.worth.sum())
-        rows = rng.choice(len(group), N_LABELS, replace=False)
+        rows = rng.choice(len(group), n, replace=False)
         widths_alone.append(width_alone(group_sums(one_hot[rows], group[rows], len(names)), sizes))
     coverage = np.nanmean(covered, axis=0)
     return [
@@ -98,8 +103,8 @@ def labelled_row(
     ]
 
 
-def labelled_sheet(posts: Posts, seed: int, strata: list[pa.Array]) -> Sheet:
-    sampler, weights = Sampler(N_LABELS, seed), weights_for_shares(posts.probabilities)
+def labelled_sheet(posts: Posts, n: int, seed: int, strata: list[pa.Array]) -> Sheet:
+    sampler, weights = Sampler(n, seed), weights_for_shares(posts.probabilities)
     sampler.add(pa.table({"label": posts.labels}), posts.keys, weights, strata)
     rows, drawn, one_in = sampler.draw()
     keys = np.array(drawn, np.uint64)
@@ -114,6 +119,14 @@ def width_alone(counts: Floats, sizes: Ints) -> Floats:
     n = np.where(n, n, np.nan)
     low, high = wilson(counts / n, n / np.maximum(1 - n / sizes, 1e-9))
     return high - low
+
+
+def towards_topics() -> Posts:
+    rows = corpora.tab_separated("target/test/semeval2017-five-point")
+    texts, targets = ([row[name] for row in rows] for name in ("text", "target"))
+    probabilities = sail.load(task="target").predict_proba(texts, targets=targets)
+    labels = 1 + np.sign([int(row["label"]) for row in rows])
+    return Posts(text_keys(texts, targets), probabilities, labels)
 
 
 def with_rare_class(posts: Posts) -> Posts:
@@ -141,13 +154,13 @@ def main() -> None:
     labelled = {"Airlines": corpora.airline(), "Extraction": corpora.extraction("test")}
     for name in ("Twitter2013", "Twitter2014", "Twitter2017", "SMS2013"):
         labelled[name] = corpora.semeval(f"test/{name}.*")
-    labelled |= {name: corpora.wide("test", name) for name in ("financial", "goemotions")}
+    labelled |= {name: corpora.wide("test", name) for name in WIDE_TESTS}
     tests = {name: Posts.of(model, each) for name, each in labelled.items()}
     table(
         ["Sets", "Mean probability", "Counting labels", "Prior adjustment", "Margin for 9 in 10"],
         [
             unlabelled_row("Six development sets", development, model.priors),
-            unlabelled_row("The eight test sets below", list(tests.values()), model.priors),
+            unlabelled_row("The ten test sets below", list(tests.values()), model.priors),
             unlabelled_row("Airlines", [tests["Airlines"]], model.priors),
         ],
     )
@@ -156,11 +169,13 @@ def main() -> None:
     airline = {"airline": pa.array(records.column("airline"))}
     day = {"day": pa.array([date[:10] for date in records.column("tweet_created")])}
     airlines, twitter = tests["Airlines"], tests["Twitter2013"]
-    cases = [
+    cases: list[tuple[Any, ...]] = [
         *tests.items(),
+        ("SemEval-2017, towards topics", towards_topics()),
         (f"Twitter2013, {RARE:.0%} positive", with_rare_class(twitter)),
         (f"Twitter2013, {COPIES} copies of an error", with_copies(twitter)),
         ("Twitter2013, copied by Zipf's law", with_many_copies(twitter)),
+        ("Airlines, 50 labels", airlines, {}, False, 50),
         ("Airlines, by airline", airlines, airline),
         ("The same, drawn `--by airline`", airlines, airline, True),
         ("Airlines, by day", airlines, day),

@@ -79,7 +79,7 @@ def test_blank_rows_are_left_out_and_counted(sheet, shares, caplog):
     sheet.to_csv("sheet.csv")
     assert shares(margin=2)["n_labels"].tolist() == [70]
     assert "Blank rows left out: 30" in caplog.text
-    assert "A margin of 2 needs about" in caplog.text
+    assert "A margin of 2 points needs about" in caplog.text
 
 
 @pytest.mark.parametrize(
