@@ -68,13 +68,14 @@ def test_errors_are_explained_and_can_be_filtered(sail, visit):
 
 
 def test_a_classified_file_is_summed_up(sail, visit):
-    append("tweets.csv", [MARKUP, "", f"Awful, horrible, the worst {MARKUP}"])
+    for _ in range(2):  # A post with copies is among the first to read.
+        append("tweets.csv", [MARKUP, "", f"Awful, horrible, the worst {MARKUP}"])
     sail("classify", "tweets.csv", "-o", "out.csv", "--by", "id", "--report", "page.html")
     page = visit("page.html")
     shares = [float(share[:-1]) for share in page.locator(".tile b").all_inner_texts()]
     assert sum(shares) == pytest.approx(100, abs=1)
     assert page.locator(".column").count() == 7
-    assert page.get_by_text("1 without a date").is_visible()
+    assert page.get_by_text("2 without a date").is_visible()
     assert "horrible" in page.locator(".cards .card").first.inner_text()
     assert page.locator("img, #mine").count() == 0
 
