@@ -38,6 +38,7 @@ def explain(
     as_json: JsonOption = False,
 ) -> None:
     """Show why a text gets its label."""
+    from sail.model.explanation.explanation import SHOWN_CHARACTERS
     from sail.model.explanation.terminal import show
 
     if text == "-":
@@ -60,7 +61,9 @@ def explain(
     else:
         explanation = load_model(model, "polarity", words, priors).explain(text)
     if as_json:
-        print(json.dumps(explanation.to_dict(), indent=2))
+        # Indenting takes Python's slow encoder, so a very long text is printed on one line.
+        indent = 2 if len(text) <= SHOWN_CHARACTERS else None
+        print(json.dumps(explanation.to_dict(), indent=indent))
     else:
         show([explanation])
 

@@ -1,30 +1,30 @@
 """A trained model, which classifies, explains and is saved. It needs no scikit-learn."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import chain
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sail._core import archive
 from sail._core.archive import Packed, checked
-from sail._core.arrays import Bools, Floats, Ints, Keys
+from sail._core.arrays import Bools, Floats, Keys
 from sail._core.bundled import MODELS
 from sail._core.errors import SailError
 from sail._core.recording import Run
 from sail.features.feature import Feature, TextFeature
 from sail.features.feature_set import trimmed_scorer
 from sail.features.traits import traits, traits_scorer
+from sail.model.chunks import Answers, Columns, joined, scored_chunks, taken
 from sail.model.predictor import Predictor
 from sail.model.scale import PLAIN_SCALE, Scale, class_values
 from sail.model.small_calls import SmallCalls
 from sail.nbtree.forest import Forest, softmax
 from sail.scorers.tokens import ScoredTokens, TokenScorer
-from sail.text.batch import CHUNK_BYTES, Batch, Texts, as_batch
+from sail.text.batch import Batch, Texts, as_batch
 from sail.text.fingerprint import fingerprints
 from sail.text.identification import skip_reasons
 from sail.text.marked import Marks, Spans, checked_marks
@@ -34,9 +34,6 @@ if TYPE_CHECKING:
     from sail.model.explanation.explanation import Explanation
 
 TASKS = ("polarity", "phrase", "sarcasm", "target")
-
-Columns = dict[str, NDArray[Any]]
-Answers = TypeVar("Answers", NDArray[Any], Columns, list[Any])  # Each has a row for each text.
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,8 +166,8 @@ class Model:
             self._check_has_scores()
 
         def of_model(model: Model, batch: Batch, marks: Marks) -> Columns:
-            chunks = _scored(model._columns_scorer, batch, marks)
-            return _joined([model._columns(scored, top_words, scale) for scored in chunks])
+            chunks = scored_chunks(model._columns_scorer, batch, marks)
+            return joined([model._columns(scored, top_words, scale) for scored in chunks])
 
         batch = as_batch(texts)
         checked_targets = None if targets is None else Targets.of(targets, batch.n_texts)
@@ -203,7 +200,7 @@ class Model:
     def slices(self, texts: Texts) -> dict[str, Bools]:
         """Say which texts have negation, emoji, hashtags and contrast."""
         chunks = traits_scorer(self.scorer).score_chunks(as_batch(texts))
-        return _joined([traits(scored) for _, scored in chunks])
+        return joined([traits(scored) for _, scored in chunks])
 
     def with_words(self, words: Mapping[str, float]) -> Self:
         """Return a model in which your terms override every lexicon.
@@ -328,11 +325,11 @@ class Model:
         rows, others = np.flatnonzero(found), np.flatnonzero(~found)
         towards_target = answer(self, batch.take(rows), marks[rows])
         of_whole_text = answer(self.whole_text, batch.take(others), None)
-        return _taken(_joined([towards_target, of_whole_text]), np.append(rows, others).argsort())
+        return taken(joined([towards_target, of_whole_text]), np.append(rows, others).argsort())
 
     def _log_odds(self, batch: Batch, marks: Marks) -> Floats:
-        chunks = _scored(self._label_scorer, batch, marks)
-        return _joined([self.predictor.log_odds(scored) for scored in chunks])
+        chunks = scored_chunks(self._label_scorer, batch, marks)
+        return joined([self.predictor.log_odds(scored) for scored in chunks])
 
     def _explanations(self, batch: Batch, marks: Marks) -> list["Explanation"]:
         from sail.model.explanation.explanation import Explanation
@@ -340,15 +337,14 @@ class Model:
 
         classes = tuple(self.classes_.tolist())
         # Explanations show the tags, even where no feature reads them.
-        chunks = _scored(replace(self.scorer, tags=True), batch, marks)
+        chunks = scored_chunks(replace(self.scorer, tags=True), batch, marks)
         tables = (
             Tables(each, self.scorer, self.predictor, self.sarcasm, classes) for each in chunks
         )
         return [Explanation(each, row) for each in tables for row in range(len(each.texts))]
 
     def _columns(self, scored: ScoredTokens, top_words: int, scale: int | None) -> Columns:
-        measured = self.predictor.feature_set.measure(scored)
-        log_odds = self.predictor.decide(measured)
+        log_odds = self.predictor.log_odds(scored)
         columns = {"sail_label": self.classes_[log_odds.argmax(1)]}
         probabilities = softmax(log_odds)
         for name, column in zip(self.classes_, probabilities.T, strict=True):
@@ -399,26 +395,3 @@ def load(path: str | os.PathLike[str] | None = None, task: str = "polarity") -> 
 
 def _chunk_log_odds(scorer: TokenScorer, predictor: Predictor, chunk: Batch, run: Run) -> Floats:
     return predictor.log_odds(scorer.score(chunk, None, run), run)
-
-
-def _scored(scorer: TokenScorer, batch: Batch, marks: Marks) -> Iterable[ScoredTokens]:
-    if len(batch.data) <= CHUNK_BYTES:  # The generators would slow a call on one text.
-        return [scorer.score(batch, marks)]
-    return (scored for _, scored in scorer.score_chunks(batch, marks))
-
-
-def _joined(parts: list[Answers]) -> Answers:
-    """Put the rows of the parts together. Only the columns that every part has are kept."""
-    first = parts[0]
-    if len(parts) == 1:
-        return first
-    if isinstance(first, dict):
-        names = [name for name in first if all(name in part for part in parts)]
-        return {name: np.concatenate([part[name] for part in parts]) for name in names}
-    return list(chain(*parts)) if isinstance(first, list) else np.concatenate(parts)
-
-
-def _taken(answers: Answers, rows: Ints) -> Answers:
-    if isinstance(answers, dict):
-        return {name: column[rows] for name, column in answers.items()}
-    return [answers[row] for row in rows] if isinstance(answers, list) else answers[rows]

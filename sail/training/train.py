@@ -87,7 +87,7 @@ def train(candidates: CandidateFeatures, without: Iterable[str] = ()) -> Model:
         corpus=examples.corpus,
         seed=settings.seed,
     )
-    priors = examples.class_sizes * class_weight / (examples.class_sizes @ class_weight)
+    priors: Floats = examples.class_sizes * class_weight / (examples.class_sizes @ class_weight)
     forest, priors = adjusted(forest, priors, candidates, values)
     predictor = Predictor(feature_set, forest, _blank_class(examples, candidates.is_ordered))
     bundled_share, sarcasm, scale = 0.0, None, PLAIN_SCALE

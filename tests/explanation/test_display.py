@@ -137,3 +137,7 @@ def test_a_text_is_never_markup():
 @pytest.mark.parametrize("classes", [("no", "neutral"), (1, 2, 3), ("negative", "mixed")])
 def test_classes_of_any_names_get_different_colours(classes):
     assert len(set(colours(classes))) == len(classes)
+
+
+def test_ordered_numbers_run_from_negative_to_positive():
+    assert colours((1, 2, 3, 4, 5))[::2] == colours(("negative", "neutral", "positive"))
