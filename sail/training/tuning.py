@@ -25,17 +25,17 @@ from sail.training.coding import Coding
 from sail.training.design import MIN_TEXTS
 from sail.training.recurrence import STEPS_PER_UNIT, ForwardPass, TextBatch
 
-MAX_EPOCHS = 3
+MAX_EPOCHS = 2
 ENOUGH_LESSONS = 100_000  # A large set is read fewer times, down to once.
 MIN_BATCH = 64
 MAX_STEPS = 500  # Batches grow with the set, as a large batch takes less time for each text.
 WARM_UP_STEPS = 10
 DROPOUT = 0.3  # of the pools
 # The first two learning rates are shares of their parameters' standard deviations.
-VECTOR_RATE = 0.3
-MATRIX_RATE = 0.02
+VECTOR_RATE = 0.25
+MATRIX_RATE = 0.04
 STYLE_RATE = 0.02
-HEAD_RATE = 0.003
+HEAD_RATE = 0.005
 
 _SAMPLE = 1000  # texts over which the pools are standardised
 _IS_GATE = np.isin(range(PLAIN_ROWS), GATES).repeat(CHANNELS)
