@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from sail._core.arrays import Floats, Ints, Keys
+from sail._core.arrays import Bools, Floats, Ints, Keys
 from sail.scorers.network import ContextLexicon, look_up
 from sail.scorers.ngrams import KEYS_PER_TOKEN, ngram_keys
 from sail.scorers.tokens import TokenScorer
+from sail.text.keys import MISSING, build_index, rows_of
 from sail.training.examples import TrainingSet
 from sail.training.recurrence import TextBatch
 from sail.training.regression import Columns
@@ -20,6 +21,7 @@ CHANNEL_SCALE = 0.35
 IDF_SCALE = 0.2
 MIN_NGRAM_SCALE = 0.65
 MIN_TEXTS = 2  # an n-gram of only one text could give that text's wording away
+_SHORTLIST = 4  # texts are counted for this many times as many n-grams as are kept
 
 
 class Design(NamedTuple):
@@ -72,15 +74,23 @@ def design_of(scorer: TokenScorer, examples: TrainingSet, max_ngrams: int) -> De
 
 def _tf_idf(keys: Keys, sizes: Ints, max_ngrams: int) -> tuple[sparse.csr_array, Keys, Floats]:
     """Return the commonest keys' counts in each text times their IDF, the keys, and the IDF."""
-    distinct, columns = np.unique(keys, return_inverse=True)
-    places = columns.astype(np.int32), np.append(0, sizes.cumsum()).astype(np.int32)
-    counts = sparse.csr_array(
-        (np.ones(len(keys), np.float32), *places), (len(sizes), len(distinct))
-    )
+    # Most keys occur once. Dropping those first, and hashing the rest, spares sorting their places.
+    distinct, occurrences = np.unique(keys, return_counts=True)
+    distinct = distinct[_commonest(occurrences, _SHORTLIST * max_ngrams)]
+    columns = rows_of(build_index(distinct), keys)
+    columns[columns == MISSING] = len(distinct)
+    places = columns, np.append(0, sizes.cumsum()).astype(np.int32)
+    shape = len(sizes), len(distinct) + 1
+    counts = sparse.csr_array((np.ones(len(keys), np.float32), *places), shape)[:, :-1]
     counts.sum_duplicates()
-    n_texts = np.bincount(counts.indices, minlength=len(distinct)) * (distinct != 0)
-    kept = n_texts > np.sort(n_texts)[::-1][max_ngrams:].max(initial=MIN_TEXTS - 1)
+    n_texts = np.bincount(counts.indices, minlength=len(distinct))
+    kept = _commonest(n_texts, max_ngrams)
     idf = (IDF_SCALE * np.log(len(sizes) / n_texts[kept])).clip(MIN_NGRAM_SCALE)
     counts = counts[:, kept]
     counts.data *= idf[counts.indices]
     return counts, distinct[kept], idf
+
+
+def _commonest(counts: Ints, limit: int) -> Bools:
+    """Choose at most ``limit`` counts, none below ``MIN_TEXTS``. Ties are all in or all out."""
+    return counts > np.sort(counts)[::-1][limit:].max(initial=MIN_TEXTS - 1)

@@ -27,7 +27,12 @@ class Columns(NamedTuple):
     def totals(self, coefficients: Floats) -> Floats:
         """Return rows x ratings."""
         of_counts, of_dense = np.split(coefficients.astype(np.float32), [self.counts.shape[1]])
-        return self.counts @ of_counts + self.dense @ of_dense
+        return _product(self.counts, of_counts) + self.dense @ of_dense
+
+
+def _product(matrix: sparse.sparray, columns: Floats) -> Floats:
+    """SciPy multiplies by a few columns three times as fast if it is given one at a time."""
+    return np.column_stack([matrix @ column for column in columns.T])
 
 
 def regress(
@@ -53,7 +58,9 @@ def regress(
         coefficients = unwhitened(move)
         losses, gradients = coding.losses(columns.totals(coefficients), y)
         gradients = np.ascontiguousarray(gradients * weights[:, None])
-        gradient = np.vstack([counts.T @ gradients, dense.T @ gradients]) + coefficients / C
+        gradient = (
+            np.vstack([_product(counts.T, gradients), dense.T @ gradients]) + coefficients / C
+        )
         of_counts, of_dense = np.split(gradient, [len(scale)])
         loss = weights @ losses + np.vdot(coefficients, coefficients) / (2 * C)
         return loss, np.vstack([scale * of_counts, whitening.T @ of_dense]).ravel()

@@ -28,7 +28,7 @@ from sail.training.recurrence import STEPS_PER_UNIT, ForwardPass, TextBatch
 MAX_EPOCHS = 2
 ENOUGH_LESSONS = 100_000  # A large set is read fewer times, down to once.
 MIN_BATCH = 64
-MAX_STEPS = 500  # Batches grow with the set, as a large batch takes less time for each text.
+MAX_STEPS = 300  # Batches grow with the set, as a large batch takes less time for each text.
 WARM_UP_STEPS = 10
 DROPOUT = 0.3  # of the pools
 # The first two learning rates are shares of their parameters' standard deviations.
@@ -91,7 +91,8 @@ class _Network:
     def forward(self, texts: TextBatch) -> tuple[Ints, ForwardPass]:
         """Return the distinct words of the texts, and a pass over the rows of those words."""
         words, places = np.unique(texts.words, return_inverse=True)
-        rows = (self.vectors[words] @ self.matrix).clip(_LOWEST, 127) * _UNITS
+        rows = self.vectors[words] @ (self.matrix * _UNITS)
+        rows.clip(_LOWEST * _UNITS, 127 * _UNITS, out=rows)
         batch = TextBatch(places, texts.styles.astype(np.int64), texts.first)
         return words, ForwardPass(rows.reshape(-1, PLAIN_ROWS, CHANNELS), self.styles, batch)
 
@@ -129,8 +130,9 @@ def tune(
         by_totals = coding.losses(inputs @ head + bias, y[batch])[1]
         by_totals = (by_totals * weights[batch, None]).astype(np.float32)
         by_rows, by_styles = forward.backward(by_totals @ head.T * kept / spread)
-        by_rows = by_rows.reshape(len(words), len(_UNITS)) * _UNITS
-        by_vectors, by_matrix = by_rows @ matrix.T, network.vectors[words].T @ by_rows
+        by_rows = by_rows.reshape(len(words), len(_UNITS))
+        by_vectors = by_rows @ (matrix * _UNITS).T
+        by_matrix = network.vectors[words].T @ by_rows * _UNITS
         of_vectors.step(words, by_vectors, pace)
         of_matrix.step(by_matrix, pace)
         of_styles.step(by_styles, pace)
