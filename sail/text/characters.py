@@ -42,6 +42,7 @@ END = Class.END << CLASS_SHIFT
 AMPERSAND, SEMICOLON, HASH, X = b"&;#x"
 _REPLACEMENT = 0xFFFD
 _LONGEST_ENTITY = 8
+_IS_PLAIN = np.array([0x20 <= byte < 0x7F and byte != AMPERSAND for byte in range(256)])
 # Each name's bytes, read as one number, beside its code point.
 _ENTITY_NAMES, _ENTITY_CODES = np.array(
     sorted(
@@ -113,6 +114,10 @@ def decode(data: Bytes, offsets: Ints, table: Chars, chars: Chars, source: Ints)
         position = 0
         while at < stop:
             code = as_int(data[at])
+            if _IS_PLAIN[code]:
+                chars[n], source[n] = table[code], position
+                n, position, at = n + 1, position + 1, at + 1
+                continue
             after, width = at + 1, 1
             if code >= 0x80:
                 code, after = _read_utf8(data, at, stop)

@@ -16,7 +16,7 @@ from sail.text.batch import Batch, as_batch
 from sail.text.characters import CODE, Chars, Class, class_of, decode, in_word, is_gap
 from sail.text.emoticons import Trie, bracketed_face_end, build_trie, listed_emoticon_end
 from sail.text.links import link_end
-from sail.text.tokens import TOKEN, Flag, Kind, Tokens, describe, read_on, unread
+from sail.text.tokens import TOKEN, Flag, Kind, Tokens, describe, read_run
 
 APOSTROPHE, HYPHEN, UNDERSCORE, AMPERSAND, STAR, DOT, COMMA, COLON, SLASH = b"'-_&*.,:/"
 AT, HASH, DOLLAR, PERCENT, QUESTION, EXCLAMATION, X = b"@#$%?!x"
@@ -213,9 +213,7 @@ def cut_tokens(chars: Chars, emoticons: Trie, items: Records, first: Ints) -> in
                 at += 1
                 continue
             # Most tokens are one run of letters, so one loop finds both its end and its key.
-            spelling = unread(at)
-            while in_word(chars[spelling.end]):
-                spelling = read_on(spelling, chars)
+            spelling = read_run(chars, at)
             end, kind = spelling.end, Kind.WORD.value
             if not _is_plain_word(chars, at, end):
                 end, kind = _next_token(chars, at, end, emoticons)

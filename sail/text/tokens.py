@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sail._core.arrays import Ints, Record, Records
-from sail._core.kernel import step
+from sail._core.kernel import as_int, step
 from sail._core.recording import Run, at_once
-from sail.text.characters import CAPITAL, CODE, Chars, Class, class_of
+from sail.text.characters import CAPITAL, CODE, Chars, Class, class_of, in_word
 from sail.text.keys import EMPTY_KEY, MISSING, Key, extend, finish
 
 TAGS = "NO^SZVAR!DP&TX#@~UE$,GLMY"  # the ARK tag set; a token's tag is a position in it
@@ -119,6 +119,20 @@ def read_on(spelling: Spelling, chars: Chars) -> Spelling:
         return Spelling(end + 1, extend(state, code), code, 1, longest, capitals)
     state = extend(state, code) if run < 2 else state
     return Spelling(end + 1, state, code, run + 1, max(longest, run + 1), capitals)
+
+
+@step
+def read_run(chars: Chars, start: int) -> Spelling:
+    """Read the letters and digits from ``start`` on."""
+    spelling = unread(start)
+    while in_word(chars[spelling.end]):
+        end, state, previous, run, longest, capitals = read_on(spelling, chars)
+        # Most characters are small letters that differ from the one before, and need only this.
+        while 0 < chars[end] < CAPITAL and chars[end] != previous:
+            previous = as_int(chars[end])
+            end, state, run = end + 1, extend(state, previous), 1
+        spelling = Spelling(end, state, previous, run, longest, capitals)
+    return spelling
 
 
 @step
