@@ -48,6 +48,8 @@ def fuzz_texts(model):
         phrases.predict(batch, [sorted(rng.choices(range(len(t) + 1), k=2)) for t in batch])
         strength.predict(batch)
     model.explain_many(texts(500))
+    names = [rng.choice(PIECES) + rng.choice(["", *PIECES]) for _ in range(5000)]
+    sail.load(task="target").predict(texts(len(names)), targets=names)
     for _ in range(500):  # Arrow does not promise that its strings are UTF-8
         data = np.frombuffer(rng.randbytes(30), np.uint8)
         model.predict(Batch(data, np.array([0, *sorted(rng.sample(range(30), 3)), 30])))
@@ -97,7 +99,8 @@ if __name__ == "__main__":
     fuzz_texts(sail.load())
     models = [sail.load(path) for path in sys.argv[1:]]
     # Between them, the models must reach every kernel that reads a model's arrays.
-    assert {name for model in models for name in model._label_scorer.scorers} == set(SCORERS)
+    scorers = [scorer for model in models for scorer in model._label_scorer.scorers.values()]
+    assert set(map(type, scorers)) == set(SCORERS.values())
     similarities = [model.predictor.feature_set.similarity for model in models]
     assert {type(each.measure) for each in similarities if each} == {Overlap, Regressed}
     for path, model in zip(sys.argv[1:], models, strict=True):
