@@ -32,7 +32,7 @@ _UNNEEDED_PASSES = {
 
 
 def _unsigned(index: Any) -> Any:
-    if isinstance(index, types.BaseTuple):
+    if isinstance(index, types.Tuple | types.UniTuple):
         return types.Tuple([_unsigned(each) for each in index])
     return types.uintp if isinstance(index, types.Integer) else index
 
