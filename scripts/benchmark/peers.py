@@ -1,5 +1,7 @@
 """What sail is measured against, each as a function from raw texts to labels."""
 
+import subprocess
+import sys
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -18,6 +20,12 @@ from scripts import corpora
 
 Labeller = Callable[[list[str]], Sequence[str]]
 _LABEL = "__label__"
+# This runs in a new process. In one that has freed large arrays, training can end in NaN.
+_TRAIN_FAST_TEXT = """
+import sys, fasttext
+settings = dict(wordNgrams=2, dim=20, bucket=500_000, thread=1, verbose=0)
+fasttext.train_supervised(sys.argv[1], **settings).save_model(sys.argv[2])
+"""
 
 
 @cache
@@ -49,9 +57,9 @@ def _trained_fast_text() -> tuple[Any, Counter[str]]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "train.txt")
         path.write_text("".join(f"{_LABEL}{label} {_split(text)}\n" for text, label in rows))
-        model = fasttext.train_supervised(
-            str(path), wordNgrams=2, dim=20, bucket=500_000, thread=1, verbose=0
-        )
+        saved = str(Path(folder, "model.bin"))
+        subprocess.run([sys.executable, "-c", _TRAIN_FAST_TEXT, path, saved], check=True)
+        model = fasttext.load_model(saved)
     return model, Counter(_LABEL + label for _, label in rows)
 
 
