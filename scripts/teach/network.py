@@ -39,6 +39,7 @@ RATINGS = {
     "intensity": (0, 0, 0, 0, 1),
 }
 TARGET_WORD = len(Kind)  # In the target lexicon, the placeholder is the first word.
+INHERITED_RANGE = 1.8  # The vectors that a student starts from are within this of zero.
 N_DROPOUT_MASKS = 4096  # Drawing a new mask for every word would take a third of a step.
 
 
@@ -64,6 +65,7 @@ class Student(nn.Module):
             nn.Linear(width, shape.hidden), nn.GELU(), nn.Linear(shape.hidden, shape.dimensions)
         )
         self.own = nn.Parameter(torch.zeros(shape.own_words + 1, shape.dimensions))
+        self.inherited = torch.zeros(len(self.descriptions), shape.dimensions)
         self.rows = nn.Linear(shape.dimensions, shape.n_rows * CHANNELS)
         self.styles = nn.Parameter(torch.zeros(STYLES.bit_length() - 1, CHANNELS))
         self.head = nn.Linear(2 * CHANNELS, len(Output))
@@ -80,13 +82,30 @@ class Student(nn.Module):
             for reach in biases[WordRow.ONWARD_REACH :]:
                 reach[:] = torch.linspace(2.0, 3.9, CHANNELS)[torch.randperm(CHANNELS)]
 
+    @torch.no_grad()
+    def start_from(self, lexicon: ContextLexicon) -> None:
+        """Take over the rows and the head of a lexicon, so that lessons only have to adjust them."""
+        channels = lexicon.channels
+        places = {key: place for place, key in enumerate(channels.keys.tolist(), len(Kind))}
+        rows = [*range(len(Kind)), *(places.get(key, Kind.WORD) for key in self.keys.tolist())]
+        self.inherited[:] = torch.tensor(channels.vectors[rows, :-1] * (INHERITED_RANGE / 127))
+        for parameter in self.reader[-1].parameters():
+            parameter.zero_()
+        weights = torch.tensor(channels.weights * (127 / WEIGHT_UNIT / STEPS_PER_UNIT))
+        self.rows.weight[: weights.shape[1]] = weights[:-1].T / INHERITED_RANGE
+        self.rows.bias[: weights.shape[1]] = weights[-1]
+        self.styles[:] = torch.tensor(channels.styles[1 << np.arange(len(self.styles))])
+        self.styles /= STEPS_PER_UNIT
+        sums = np.array([RATINGS[rating.name] for rating in lexicon.ratings]).T
+        self.head.weight[:] = torch.tensor(STEPS_PER_UNIT * lexicon.head @ np.linalg.pinv(sums)).T
+
     def vectors(self, words: Tensor) -> Tensor:
         descriptions = self.descriptions[words]
         if self.training:
             descriptions *= self.masks[torch.randint(N_DROPOUT_MASKS, words.shape)]
         has_own = (words < self.shape.own_words)[:, None]
         own = functional.embedding(words.clamp(max=self.shape.own_words), self.own)
-        vectors: Tensor = self.reader(descriptions) + has_own * own
+        vectors: Tensor = self.reader(descriptions) + has_own * own + self.inherited[words]
         return 3 * (vectors / 3).tanh()  # A bound lets a byte hold each number well.
 
     def style_rows(self) -> Tensor:

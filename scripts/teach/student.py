@@ -44,7 +44,7 @@ class Plan(NamedTuple):
     intensity_weight: float = 0.6
     seed: int = 0
     # How many times each text of a source is shown.
-    teacher: float = 24
+    teacher: float = 12
     corpora: float = 11
     sarcasm: float = 1
     mockery: float = 3
@@ -124,12 +124,20 @@ def summed_loss(outputs: Tensor, differences: Tensor, answers: Tensor, plan: Pla
     return polarity + plan.sarcasm_weight * sarcasm + plan.intensity_weight * intensity
 
 
-def fit(described: Words, lessons: list[Lessons], plan: Plan, n_rows: int) -> Student:
+def fit(
+    described: Words,
+    lessons: list[Lessons],
+    plan: Plan,
+    n_rows: int,
+    start: ContextLexicon | None = None,
+) -> Student:
     torch.manual_seed(plan.seed)
     torch.set_flush_denormal(True)
     torch.set_float32_matmul_precision("medium")  # 16 bits where the processor has them
     shape = Shape(plan.dimensions, plan.hidden, plan.own_words, plan.dropout, n_rows)
     student, offsets = Student(described, shape), SourceOffsets(lessons)
+    if start:
+        student.start_from(start)
     examples, order = flattened(lessons, build_index(described.keys)), order_of(lessons, plan)
     shared = [p for p in (*student.parameters(), *offsets.parameters()) if p is not student.own]
     optimiser = torch.optim.AdamW(shared, betas=(0.9, 0.99), weight_decay=plan.decay, fused=True)

@@ -20,6 +20,8 @@ from scripts.teach.retyping import retyped
 from scripts.teach.target_posts import written_opinions
 from scripts.teach.teacher import Output
 
+# Half of all tweets say nothing of their target, so their classes are left as common as they are.
+TWEET_SHOWINGS = {"dong": 2.0, target_corpora.TOPICS: 0.6}
 COPIES_OF_POST = 3  # Each is typed in another way.
 JOINED_POSTS = 25_000
 MOST_JOINED_WORDS = 14
@@ -54,12 +56,13 @@ def _is_for_student(text: str) -> bool:
 
 
 def from_corpora() -> Iterator[Lessons]:
-    """People's labels, with the classes shown about equally often."""
+    """People's labels. In news and reviews, the classes are shown about equally often."""
     for name, opinions in target_corpora.training().items():
         kept = [opinion for opinion in opinions if _is_for_student(opinion.text)]
-        balance = compute_sample_weight("balanced", [opinion.label for opinion in kept])
-        # The topics are many, and most of their tweets say nothing of them.
-        showings = balance.clip(max=3) * (0.5 if name == target_corpora.TOPICS else 1)
+        if name in TWEET_SHOWINGS:
+            showings = np.full(len(kept), TWEET_SHOWINGS[name])
+        else:
+            showings = compute_sample_weight("balanced", [one.label for one in kept]).clip(max=3)
         yield _lessons_of("corpora", kept)._replace(source=name, showings=showings)
 
 

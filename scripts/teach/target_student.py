@@ -29,7 +29,7 @@ def with_target(described: Words) -> Words:
 
 def main() -> None:
     plan, output = parsed(PLAN, TARGET_PATH, __doc__)
-    student = fit(with_target(words()), target_lessons(), plan, TARGET_ROWS)
+    student = fit(with_target(words()), target_lessons(), plan, TARGET_ROWS, taught())
     lexicon, biases = student.lexicon(TARGET_VALENCE.lexicon, RATINGS)
     archive.write(output, "lexicon in context", lexicon.pack())
     report_targets(labeller(lexicon, biases))
