@@ -17,6 +17,7 @@ MODEL = sail.load()
     [
         ["horrific", "bad", "table", "good", "wonderful"],
         ["the food was disgusting", "the food was a bit bland", "the food was decent"],
+        ["I like it", "I absolutely love it!"],
     ],
 )
 def test_scores_follow_intensity(rising):
