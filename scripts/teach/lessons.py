@@ -20,7 +20,7 @@ from scripts.teach.synthetic import polarity_of, synthetic_examples
 from scripts.teach.teacher import Output
 from scripts.teach.words import Words
 
-COMMON_LINE = ("posts", "synthetic", "financial", "figurative", "mockery")
+COMMON_LINE = ("posts", "synthetic", "teacher", "tweets", "financial", "figurative", "mockery")
 SMOOTHING = 0.06  # This share of a label's probability is spread over all the classes.
 POLARITY_OF_SARCASM = (0.7, 0.2, 0.1)  # The sarcasm corpora give none.
 COPIES_OF_POST = 4  # Each is typed in another way.

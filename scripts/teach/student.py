@@ -40,17 +40,17 @@ class Plan(NamedTuple):
     rate: float = 7e-3
     decay: float = 0.1
     own_decay: float = 0.3
-    sarcasm_weight: float = 0.8
+    sarcasm_weight: float = 1.0
     intensity_weight: float = 0.6
     seed: int = 0
     # How many times each text of a source is shown.
-    teacher: float = 12
-    corpora: float = 11
-    sarcasm: float = 1
-    mockery: float = 3
-    posts: float = 9  # Each post also has several copies.
-    tweets: float = 11
-    synthetic: float = 2
+    teacher: float = 16
+    corpora: float = 16
+    sarcasm: float = 2
+    mockery: float = 4
+    posts: float = 12  # Each post also has several copies.
+    tweets: float = 16
+    synthetic: float = 3
 
 
 class Examples(NamedTuple):
