@@ -18,6 +18,7 @@ from scripts.build_models.scale import Rated, with_scale
 from scripts.corpora import CUES, Labelled
 from scripts.teach.development import development_sets, report
 from scripts.teach.examples import intensities
+from scripts.teach.grades import graded_sentences
 from scripts.teach.labels import labelled_tweets
 from scripts.teach.posts import development_posts, sarcasm_and_praise, training_posts
 
@@ -93,6 +94,8 @@ def build(development: bool) -> Model:
         [text for text in sets[name].texts if text in known] for name in ("valence-2018", "sst")
     ]
     rated = [Rated(of_corpus, [known[text] for text in of_corpus]) for of_corpus in texts]
+    graded = sample(list(graded_sentences().items()))
+    rated.append(Rated([text for text, _ in graded], [intensity for _, intensity in graded]))
     model = with_scale(model, INTENSITY, Span.WHOLE, rated)
     model = having_seen(
         model, (t for rows in corpora.polarity_corpora().values() for t in rows.texts)

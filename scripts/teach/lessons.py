@@ -13,6 +13,7 @@ from sail._core.arrays import Floats, Ints
 from scripts import corpora
 from scripts.corpora import CLASSES, CUES
 from scripts.teach.examples import intensities
+from scripts.teach.grades import graded_sentences
 from scripts.teach.labels import teacher_labels, training_tweets
 from scripts.teach.posts import training_posts
 from scripts.teach.retyping import retyped
@@ -25,6 +26,7 @@ SMOOTHING = 0.06  # This share of a label's probability is spread over all the c
 POLARITY_OF_SARCASM = (0.7, 0.2, 0.1)  # The sarcasm corpora give none.
 COPIES_OF_POST = 4  # Each is typed in another way.
 VALENCE_PER_POINT = 2.4  # Valence runs from -4 to 4, and intensity from -2 to 2.
+GRADE_SHOWINGS = 4
 TYPICAL_CORPUS = 12_000  # The texts of a smaller corpus are shown more often.
 
 
@@ -74,6 +76,7 @@ def all_lessons(words: Words) -> list[Lessons]:
         from_posts(),
         Lessons.of("tweets", *training_tweets()),
         from_synthetic(words),
+        from_grades(),
     ]
 
 
@@ -133,3 +136,14 @@ def from_synthetic(words: Words) -> Lessons:
     texts, valences, sarcasm = zip(*synthetic_examples(words), strict=True)
     polarity, intensity = polarity_of(np.array(valences)), np.array(valences) / VALENCE_PER_POINT
     return Lessons.of("synthetic", list(texts), polarity, sarcasm, intensity)
+
+
+def from_grades() -> Lessons:
+    graded = graded_sentences()
+    intensity = np.array(list(graded.values()))
+    # A mild opinion is still clearly one, so the polarity is surer than the intensity.
+    polarity = polarity_of(2 * VALENCE_PER_POINT * intensity)
+    lessons = Lessons.of("synthetic", list(graded), polarity, 0, intensity)
+    # A word alone is the commonest way to try a score.
+    showings = [GRADE_SHOWINGS * (1 if " " in text else 4) for text in graded]
+    return lessons._replace(showings=np.array(showings, float))

@@ -29,6 +29,7 @@ from scripts.teach.teacher import Output
 from scripts.teach.words import Words, words
 
 WARM_UP = 0.05
+LEAST_SARCASM = 0.01  # A target of 0 would drive the rating of a plain text down without end.
 
 
 class Plan(NamedTuple):
@@ -118,7 +119,10 @@ def summed_loss(outputs: Tensor, differences: Tensor, answers: Tensor, plan: Pla
         outputs[:, :n_classes] + differences, answers[:, :n_classes], reduction="sum"
     )
     sarcasm = functional.binary_cross_entropy_with_logits(
-        outputs[:, n_classes], answers[:, n_classes], known[:, n_classes].float(), reduction="sum"
+        outputs[:, Output.SARCASM],
+        answers[:, Output.SARCASM].clamp(LEAST_SARCASM, 1 - LEAST_SARCASM),
+        known[:, Output.SARCASM].float(),
+        reduction="sum",
     )
     intensity = ((outputs - answers).square() * known)[:, Output.INTENSITY].sum()
     return polarity + plan.sarcasm_weight * sarcasm + plan.intensity_weight * intensity

@@ -22,6 +22,7 @@ from sail.text.tokens import TAGS
 from scripts import corpora
 from scripts.corpora import CLASSES
 from scripts.language.idioms import idioms
+from scripts.teach.grades import graded_sentences
 from scripts.teach.labels import training_tweets
 from scripts.teach.posts import training_posts
 from scripts.teach.ratings import open_ratings, slang
@@ -72,6 +73,8 @@ def synthetic_examples(words: Words) -> list[Example]:
         *_joined_clauses(clauses, rng),
         *_loaded_names(list(polar), rng),
     ]
+    graded = graded_sentences()
+    examples = [example for example in examples if example.text not in graded]
     return [example for example in examples if not corpora.is_held_out(example.text)]
 
 

@@ -13,8 +13,9 @@ from sail.text.targets import named
 from scripts import corpora, target_corpora
 from scripts.corpora import CLASSES
 from scripts.target_corpora import Opinion
+from scripts.teach.grades import THINGS
 from scripts.teach.labels import teacher_target_labels
-from scripts.teach.lessons import Lessons, smoothed
+from scripts.teach.lessons import Lessons, from_grades, smoothed
 from scripts.teach.posts import training_posts
 from scripts.teach.retyping import retyped
 from scripts.teach.target_posts import written_opinions
@@ -41,6 +42,7 @@ def target_lessons() -> list[Lessons]:
         from_teacher(),
         _lessons_of("posts", written + copies),
         _lessons_of("synthetic", [*_joined(written, rng), *_addressed(rng)]),
+        _graded(),
     ]
     return [part.take(np.flatnonzero(named(part.texts, part.targets or []))) for part in lessons]
 
@@ -99,3 +101,12 @@ def _addressed(rng: random.Random) -> Iterator[Opinion]:
         if ADDRESSED_KINDS.search(post.kind) and "@" not in post.text:
             text = rng.choice(("@company {}", "@company {}", "{} @company")).format(post.text)
             yield Opinion(text, "company", post.label)
+
+
+def _graded() -> Lessons:
+    """A graded sentence is about its thing. Those that have none are dropped later."""
+    lessons = from_grades()
+    things = [thing.split()[1] for thing in THINGS if " " in thing]
+    targets = [next((t for t in things if f" {t}" in text), things[0]) for text in lessons.texts]
+    lessons.answers[:, Output.SARCASM] = np.nan
+    return lessons._replace(targets=targets, showings=lessons.showings / 2)
