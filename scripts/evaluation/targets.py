@@ -1,4 +1,4 @@
-"""Print the tables of docs/accuracy.md on targets and scores: ``python -m scripts.evaluation.targets``.
+"""Print the tables on targets and scores: ``python -m scripts.evaluation.targets``.
 
 With ``--development`` it scores what choices may be made on, and with ``--teacher`` it adds the
 teacher, which needs the rebuild extra.

@@ -93,7 +93,7 @@ def answers_in_bytes(head: nn.Linear, states: list[Floats]) -> Ints:
 
 
 def towards(teacher: Teacher, texts: list[str], targets: list[str]) -> Floats:
-    """Return texts x ``Output``. A target that the teacher did not read gets the text's mean state."""
+    """Return texts x ``Output``. A target that the teacher did not read gets the mean state."""
     distinct = list(dict.fromkeys(texts))
     readings = dict(zip(distinct, read(teacher, distinct), strict=True))
     states = []

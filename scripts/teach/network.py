@@ -84,7 +84,7 @@ class Student(nn.Module):
 
     @torch.no_grad()
     def start_from(self, lexicon: ContextLexicon) -> None:
-        """Take over the rows and the head of a lexicon, so that lessons only have to adjust them."""
+        """Take over a lexicon's rows and head, so that lessons only have to adjust them."""
         channels = lexicon.channels
         places = {key: place for place, key in enumerate(channels.keys.tolist(), len(Kind))}
         rows = [*range(len(Kind)), *(places.get(key, Kind.WORD) for key in self.keys.tolist())]
