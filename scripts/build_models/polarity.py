@@ -22,7 +22,7 @@ from scripts.teach.grades import graded_sentences
 from scripts.teach.labels import labelled_tweets
 from scripts.teach.posts import development_posts, sarcasm_and_praise, training_posts
 
-SARCASM_PRIOR = 0.1
+SARCASM_PRIOR = 0.15
 INTENSITY = VALENCE._replace(name="intensity")
 
 

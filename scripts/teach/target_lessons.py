@@ -20,9 +20,12 @@ from scripts.teach.posts import training_posts
 from scripts.teach.retyping import retyped
 from scripts.teach.target_posts import written_opinions
 from scripts.teach.teacher import Output
+from scripts.teach.unlabelled import collections
 
 # Half of all tweets say nothing of their target, so their classes are left as common as they are.
 TWEET_SHOWINGS = {"dong": 2.0, target_corpora.TOPICS: 0.6}
+# Most texts that the teacher labelled are tweets, so these are shown more often.
+SCARCE_COLLECTIONS, SCARCE_SHOWINGS = ("news", "reviews"), 4
 COPIES_OF_POST = 3  # Each is typed in another way.
 JOINED_POSTS = 25_000
 MOST_JOINED_WORDS = 14
@@ -74,7 +77,9 @@ def from_teacher() -> Lessons:
     polarity = softmax(answers[:, : len(CLASSES)], 1)
     lessons = Lessons.of("teacher", texts, polarity, intensity=answers[:, Output.INTENSITY])
     counts = Counter(texts)
+    scarce = {text for name in SCARCE_COLLECTIONS for text in collections()[name]}
     showings = np.array([counts[text] ** -0.5 for text in texts])
+    showings[[text in scarce for text in texts]] *= SCARCE_SHOWINGS
     allowed = set(filter(_is_for_student, counts))
     rows = np.flatnonzero([text in allowed for text in texts])
     return lessons._replace(targets=targets, showings=showings).take(rows)
