@@ -24,16 +24,6 @@ def weights_for_shares(probabilities: Floats) -> Floats:
     return 0.25 + np.sqrt(np.maximum(1 - (probabilities**2).sum(1), 0))
 
 
-def weights_for_training(probabilities: Floats) -> Floats:
-    """Favour the posts whose likeliest class has a clear lead.
-
-    The usual advice is the opposite. But training weighs every feature afresh, and among doubtful
-    posts alone the best features seem to tell nothing.
-    """
-    second, first = np.sort(probabilities, axis=1)[:, -2:].T
-    return 0.3 + first - second
-
-
 class Sampler:
     """Keeps the ``n`` + 1 texts of the lowest priority in each stratum."""
 

@@ -24,7 +24,7 @@ def sample(
         Option("--output", "-o", metavar="SHEET", help="A file, whose extension picks the format."),
     ] = None,
     purpose: Annotated[
-        Purpose, Option("--for", help="A fair sample, or the posts that teach a model most.")
+        Purpose, Option("--for", help="A sample for shares, or one with more of the rare classes.")
     ] = Purpose.shares,
     by: Annotated[
         list[str] | None,

@@ -6,11 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from sail._core.errors import SailError
 from sail._core.paths import FilePath
-from sail.analysis.sampling import Sampler, weights_for_shares, weights_for_training
+from sail.analysis.sampling import Sampler, weights_for_shares
 from sail.analysis.sheets import DRAW, Draw, SheetLike, read_rows
 from sail.batch.run import watch
 from sail.io.dates import PERIODS
@@ -189,8 +190,10 @@ class _NewSheet:
             strata = [*strata, judged.targets]
         if self.purpose == "shares":
             weights = weights_for_shares(judged.probabilities)
-        else:  # Strata by the model's label give a rare class more examples.
-            weights = weights_for_training(judged.probabilities)
+        else:
+            # Strata by the model's label give a rare class more examples. Favouring doubtful posts
+            # as well, which is the usual advice, gained nothing on the development sets.
+            weights = np.ones(len(judged.keys))
             strata = [*strata, pa.array(judged.probabilities.argmax(1))]
         self.sampler.add(pa.table(rows), judged.keys, weights, strata)
 

@@ -9,8 +9,8 @@ import sail
 from scripts import corpora
 from scripts.tables import table
 
-SIZES = (100, 200, 400, 800)
-SEEDS = 6
+SIZES = (100, 300, 1000)
+SEEDS = 10
 
 
 def main() -> None:
@@ -32,12 +32,15 @@ def main() -> None:
             random.append(trained_on([pool[row] for row in rows]))
             sheet = sail.sample(pool, n, purpose="training", seed=seed, model=bundled)
             chosen.append(trained_on(sheet["text"]))
-        return [n, *map(printed, (random, chosen))]
+        gains = 100 * np.subtract(chosen, random)
+        errors = gains.std(0, ddof=1) / np.sqrt(SEEDS)
+        gain = " / ".join(map("{:+.1f} ± {:.1f}".format, gains.mean(0), errors))
+        return [n, printed(random), printed(chosen), gain]
 
     def printed(runs: list[list[float]]) -> str:
         return "{:.1f} / {:.1f}".format(*100 * np.mean(runs, axis=0))
 
-    table(["Labels", "Random rows", "`--for training`"], map(row, SIZES))
+    table(["Labels", "Random rows", "`--for training`", "Gain"], map(row, SIZES))
     print(f"\nThe bundled model: {printed([scores(bundled)])}")
 
 

@@ -118,6 +118,13 @@ def test_a_sheet_for_training_trains_a_model_but_corrects_no_share(dump, model, 
         shares()
 
 
+def test_a_sheet_for_training_has_more_of_a_rare_class(model):
+    texts = [f"I love it, wonderful, visit {n}" for n in range(1000)]
+    texts += [f"I hate it, awful, visit {n}" for n in range(40)]
+    drawn = sail.sample(texts, 120, purpose="training", model=model)["text"]
+    assert sum("hate" in text for text in drawn) == pytest.approx(20, abs=1)
+
+
 def test_labels_are_never_lost(sheet, model, shares):
     sail.sample_files("posts.csv", "sheet.csv", n=100, model=model)  # It is still blank.
     sheet.to_csv("sheet.csv", index=False)
