@@ -18,6 +18,7 @@ Z = 1.96
 VARIANCE_PRIOR = 10
 # A group's estimate follows its own labels halfway when it has this many.
 GROUP_PRIOR = 40
+MAX_LEAN = 1.5  # standard errors away from what its own labels say
 # A handful of labels cannot show how good the model is, so both variances gain that of one label.
 HANDFUL = 0.25
 # A sheet that shows no error does not rule out three (the rule of three).
@@ -115,7 +116,7 @@ def prediction_powered(labelled: Labelled, rest: Unlabelled) -> tuple[Shares, Fl
     counts = total(labelled.labels)
     low, high = np.where(counts <= 1, 0, low), np.where(counts >= n_labels - 1, 1, high)
 
-    share = _leaning(direct, predicted, n_labels, limit=(high - low) / (2 * Z))
+    share = _leaning(direct, predicted, n_labels, limit=MAX_LEAN * (high - low) / (2 * Z))
     low = np.where(n_labels, np.floor(np.minimum(low, share) * n_rest), np.nan)
     high = np.where(n_labels, np.ceil(np.maximum(high, share) * n_rest), np.nan)
     in_rest = (np.minimum(count, rest.size) for count in (share * n_rest, low, high))
