@@ -13,13 +13,12 @@ TABLES = {
     "tasks": tasks.tasks,
     "start": processes.start,
     "long": processes.long_text,
-    "command": processes.command,
     "fit": processes.fit,
 }
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"any of: {', '.join(TABLES)}")
-parser.add_argument("--largest", type=int, default=1_000_000, help="texts in the largest input")
+parser.add_argument("--largest", type=int, default=400_000, help="texts in the largest input")
 options = parser.parse_args()
 for name in options.tables or TABLES:
     TABLES[name](options.largest)

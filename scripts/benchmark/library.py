@@ -24,6 +24,11 @@ from scripts.benchmark.timing import Timed, rates, seconds
 from scripts.tables import table
 
 
+def _times(ratio: float) -> str:
+    """Write a ratio with no more digits than it deserves."""
+    return f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.1f}" if ratio >= 0.995 else f"{ratio:.2g}"
+
+
 def side_by_side(largest: int) -> None:
     texts = corpora.semeval("test/Twitter2017.tsv").texts
     training = corpora.trainable(corpora.semeval("train/*"))
@@ -37,8 +42,8 @@ def side_by_side(largest: int) -> None:
         systems["The teacher, RoBERTa-base"] = peers.teacher(), texts[:900], 100
     speeds = rates(*systems.values())
     table(
-        ["System", "Tweets a second", "sail's lead"],
-        ([name, r, f"{speeds[0] / r:,.1f}×"] for name, r in zip(systems, speeds, strict=True)),
+        ["System", "Tweets a second", "sail is this many times quicker"],
+        ([name, r, _times(speeds[0] / r)] for name, r in zip(systems, speeds, strict=True)),
     )
 
 
@@ -89,7 +94,7 @@ def interfaces(largest: int) -> None:
     table(
         ["Interface", "Tweets a second", "× `predict`", "× VADER"],
         (
-            [name, rate, f"{rate / speeds[0]:.2f}", f"{rate / vader:.2f}"]
+            [name, rate, _times(rate / speeds[0]), _times(rate / vader)]
             for name, rate in zip(timed, speeds, strict=True)
         ),
     )

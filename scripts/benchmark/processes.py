@@ -1,4 +1,4 @@
-"""Whole processes, by the wall clock: the command, the first run, and training."""
+"""Whole processes, with their peak memory: starting, explaining a long text, and training."""
 
 import json
 import os
@@ -7,16 +7,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from functools import partial
-from pathlib import Path
-from statistics import median
 
-import pandas as pd
-
-import sail
 from scripts import corpora
 from scripts.benchmark.texts import tweets
-from scripts.benchmark.timing import seconds
 from scripts.tables import table
 
 SAIL = (sys.executable, "-m", "sail")
@@ -52,30 +45,6 @@ def run(*command: object, **environment: str) -> tuple[float, float, str]:
     )
     output, _, peak = done.stdout.strip().rpartition("\n")
     return time.perf_counter() - began, int(peak) / 1024, output
-
-
-def command(largest: int) -> None:
-    texts = tweets(largest)
-    predict = partial(sail.load().predict, texts)
-    frame = pd.DataFrame({"id": [str(10**18 + row) for row in range(largest)], "text": texts})
-    rows = []
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        frame.to_csv(folder / "in.csv", index=False)
-        frame.to_json(folder / "in.jsonl", orient="records", lines=True, force_ascii=False)
-        run(*SAIL, "classify", "-t", "warm up")
-        for source in ("in.csv", "in.jsonl"):
-            arguments = "classify", folder / source, "-o", folder / "out.parquet"
-            turns = [(run(*SAIL, *arguments)[0], seconds(predict)) for _ in range(3)]
-            whole, one_core = map(median, zip(*turns, strict=True))
-            rows.append(
-                [
-                    f"`sail classify {source} -o out.parquet`",
-                    f"{whole:.2f}",
-                    f"{one_core / whole:.2f}",
-                ]
-            )
-    table(["Command", "Seconds", "× one core of `predict`"], rows)
 
 
 def start(largest: int) -> None:

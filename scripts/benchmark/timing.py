@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from statistics import median
 
-ROUNDS = 9
+ROUNDS = 15
 
 Timed = tuple[Callable[[list[str]], object], list[str], int]  # what to call, texts, texts a call
 
