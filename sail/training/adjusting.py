@@ -53,10 +53,14 @@ def _shift_for_absolute_error(log_odds: Floats, weight: Floats, places: Floats) 
 
 
 def _shift_for_f1(log_odds: Floats, examples: TrainingSet) -> Floats:
-    """Find the change in log-odds that gives the second class its best F1."""
+    """Find the change in log-odds that gives the second class its best expected F1.
+
+    The F1 of the labels themselves is so flat near its peak that luck would choose the change.
+    """
     shifts = np.array(sorted(np.linspace(-1, 1, 11), key=abs))
     predicted = log_odds[:, 1] - log_odds[:, 0] + shifts[:, None] > 0  # shifts x rows
     weight = examples.sample_weight
-    actual = examples.y * weight
+    # The log-odds assume that the classes are equally common.
+    actual = softmax(log_odds + np.log(examples.class_sizes))[:, 1] * weight
     f1 = 2 * (predicted @ actual) / (predicted @ weight + actual.sum())
     return np.array([0, shifts[f1.argmax()]])

@@ -26,7 +26,7 @@ from sail.training.design import Design, design_of
 from sail.training.examples import TrainingSet
 from sail.training.recipe import Recipe, Settings
 from sail.training.regression import regress
-from sail.training.tuning import Tuned, tune
+from sail.training.tuning import Tuned, averaged, tune
 
 ROWS_TO_CHOOSE_ON = 6000  # Choices are made on as many folds as hold this many rows.
 # Numbers may be mere codes. They count as ordered if the ordinal coding expresses this share of
@@ -119,10 +119,11 @@ class _Folds:
 
     def tuned(self, lexicon: ContextLexicon, trial: _Trial) -> list[Tuned]:
         channels, texts = lexicon.channels, trial.design.texts
-        return self.parallel(
-            delayed(tune)(channels, texts, self.y, trial.coding, weights, self.seed)
-            for weights in [*(self.weights * ~fold for fold in self.folds), self.weights]
+        networks = self.parallel(
+            delayed(tune)(channels, texts, self.y, trial.coding, self.weights * ~fold, seed)
+            for seed, fold in enumerate(self.folds, self.seed)
         )
+        return [*networks, averaged(networks)]
 
     def _share_of(self, coding: Coding, trial: _Trial) -> float:
         """Find how much of the variance of the classes' mean held-out totals a coding holds."""

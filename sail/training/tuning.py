@@ -142,6 +142,20 @@ def tune(
     return Tuned(network.rounded(), head / STEPS_PER_UNIT, bias - centre @ head)
 
 
+def averaged(networks: list[Tuned]) -> Tuned:
+    """Average the weights of networks that were tuned from one start, which lowers their noise."""
+    channels, heads, intercepts = zip(*networks, strict=True)
+    vectors = np.mean([each.vectors for each in channels], axis=0)
+    weights = np.mean([each.weights for each in channels], axis=0)
+    mean = replace(
+        channels[0],
+        vectors=np.rint(vectors).astype(np.int8),
+        weights=np.rint(weights).astype(np.int16),
+        styles=np.mean([each.styles for each in channels], axis=0),
+    )
+    return Tuned(mean, np.mean(heads, axis=0), np.mean(intercepts, axis=0))
+
+
 def _schedule(rows: Ints, random: np.random.Generator) -> Iterator[tuple[Ints, float]]:
     """Yield each batch with its share of the learning rates, which rises and then falls to 0."""
     epochs = np.clip(ENOUGH_LESSONS // len(rows), 1, MAX_EPOCHS)
