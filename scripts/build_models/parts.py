@@ -41,6 +41,11 @@ def with_all_ratings(model: Model, *lexica: Scorer) -> Model:
     return replace(model, scorer=scorer)
 
 
+def shifted(model: Model, shift: Floats) -> Model:
+    """Add this to the log-odds of the classes."""
+    return replace(model, predictor=replace(model.predictor, forest=model.forest.shifted(shift)))
+
+
 def having_seen(model: Model, texts: Iterable[str]) -> Model:
     """The model's lexicon learned from these texts, so the model has seen them too."""
     sentences = as_batch(list(filter(SENTENCE.search, texts)))

@@ -13,7 +13,7 @@ from sail.training.adjusting import shift_to_priors
 from sail.training.candidates import CandidateFeatures
 from sail.training.train import candidate_features, train
 from scripts import corpora
-from scripts.build_models.parts import RECIPE, having_seen, sample, with_all_ratings
+from scripts.build_models.parts import RECIPE, having_seen, sample, shifted, with_all_ratings
 from scripts.build_models.scale import Rated, with_scale
 from scripts.corpora import CUES, Labelled
 from scripts.teach.development import development_sets, report
@@ -68,8 +68,7 @@ def calibrated(model: Model) -> Model:
     log_odds = np.concatenate([model.decision_function(texts) for texts, _ in sets])
     weights = np.concatenate([compute_sample_weight("balanced", y) / len(y) for _, y in sets])
     even = np.full(len(model.classes_), 1 / len(model.classes_))
-    forest = model.forest.shifted(shift_to_priors(log_odds, weights, even))
-    return replace(model, predictor=replace(model.predictor, forest=forest))
+    return shifted(model, shift_to_priors(log_odds, weights, even))
 
 
 def report_sarcasm(model: Model) -> None:

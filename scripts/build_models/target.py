@@ -2,19 +2,23 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 import sail
 from sail.features.feature import Span
 from sail.model import Model
 from sail.scorers.network import TARGET_VALENCE, target_lexicon
 from sail.training.train import candidate_features, train
 from scripts import corpora, target_corpora
-from scripts.build_models.parts import RECIPE, having_seen, sample, with_all_ratings
+from scripts.build_models.parts import RECIPE, having_seen, sample, shifted, with_all_ratings
 from scripts.build_models.scale import Rated, with_scale
 from scripts.target_corpora import Opinion
 from scripts.teach.development import report_targets
 from scripts.teach.target_posts import written_opinions
 
 INTENSITY = TARGET_VALENCE._replace(name="intensity")
+# This lean towards neutral gives the best macro F1 over the development sets.
+SHIFT = np.array([-0.05, 0.1, -0.05])
 
 
 def pipeline_corpora() -> dict[str, list[Opinion]]:
@@ -49,7 +53,8 @@ def build(development: bool) -> Model:
         texts, labels, corpora=names, targets=targets, recipe=recipe, task="target"
     )
     candidates.whole_texts = None
-    model = with_all_ratings(with_polarity_model(train(candidates)), target_lexicon())
+    model = shifted(train(candidates), SHIFT)
+    model = with_all_ratings(with_polarity_model(model), target_lexicon())
     rated = [_rated(sets[name]) for name in (target_corpora.TOPICS, "posts")]
     model = with_scale(model, INTENSITY, Span.TARGET_CLAUSE, rated)
     model = having_seen(
