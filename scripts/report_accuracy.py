@@ -2,6 +2,7 @@
 
 import argparse
 import random
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
@@ -45,28 +46,29 @@ def polarity_sets() -> dict[str, tuple[Labelled, str]]:
 
 
 @cache
-def _tf_idf(corpus: str) -> Labeller:
+def _trained(peer: Callable[[Labelled], Labeller], corpus: str) -> Labeller:
     if corpus in WIDE_TESTS:
-        return peers.tf_idf(corpora.trainable(corpora.wide("train", corpus)))
-    return peers.tf_idf(corpora.trainable(corpora.semeval("train/*")))
-
-
-@cache
-def _tf_idf_of_all() -> Labeller:
+        return peer(corpora.trainable(corpora.wide("train", corpus)))
+    if corpus == "SemEval":
+        return peer(corpora.trainable(corpora.semeval("train/*")))
     sets = corpora.polarity_corpora().values()
-    return peers.tf_idf(Labelled.of(row for labelled in sets for row in labelled.rows()))
+    return peer(Labelled.of(row for labelled in sets for row in labelled.rows()))
 
 
 def polarity() -> None:
-    """TF-IDF gets the better of two training sets: the test set's own corpus, or all of them."""
+    """A peer gets the better of two training sets: the test set's own corpus, or all of them."""
     model = sail.load()
     rows = []
     for name, (test, measure) in polarity_sets().items():
-        tf_idf = max(
-            (_tf_idf(name if name in WIDE_TESTS else "SemEval"), _tf_idf_of_all()),
-            key=lambda label: score(test.labels, label(test.texts)).measures[measure],
+        own = name if name in WIDE_TESTS else "SemEval"
+        trained = (
+            max(
+                (_trained(peer, own), _trained(peer, "all")),
+                key=lambda label: score(test.labels, label(test.texts)).measures[measure],
+            )
+            for peer in (peers.tf_idf, peers.fast_text)
         )
-        systems = (model.predict, tf_idf, peers.fast_text(), peers.vader())
+        systems = (model.predict, *trained, peers.vader())
         rows.append([name, *(figure(label, test, measure) for label in systems)])
     table(["Set", "sail", "TF-IDF", "fastText", "VADER"], rows)
 

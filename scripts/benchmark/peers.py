@@ -47,12 +47,16 @@ def _split(text: str) -> str:
 
 
 @cache
-def _trained_fast_text() -> tuple[Any, Counter[str]]:
+def _fast_text_of_semeval() -> tuple[Any, Counter[str]]:
+    return _trained_fast_text(corpora.trainable(corpora.semeval("train/*")))
+
+
+def _trained_fast_text(training: corpora.Labelled) -> tuple[Any, Counter[str]]:
     """Return the model and its training labels' counts.
 
     It has bigrams. Vectors this small are as accurate as the default ones, and much quicker.
     """
-    rows = corpora.trainable(corpora.semeval("train/*")).rows()
+    rows = training.rows()
     rows.sort(key=lambda row: row[0][::-1])  # it learns in the order of the file: mix the years
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "train.txt")
@@ -63,9 +67,9 @@ def _trained_fast_text() -> tuple[Any, Counter[str]]:
     return model, Counter(_LABEL + label for _, label in rows)
 
 
-def fast_text() -> Labeller:
+def fast_text(training: corpora.Labelled | None = None) -> Labeller:
     """fastText at its most accurate: its probabilities are divided by the classes' priors."""
-    model, counts = _trained_fast_text()
+    model, counts = _trained_fast_text(training) if training else _fast_text_of_semeval()
 
     def label(names: list[str], probabilities: list[float]) -> str:
         balanced = np.divide(probabilities, [counts[name] for name in names])
@@ -76,7 +80,7 @@ def fast_text() -> Labeller:
 
 def fastest_fast_text() -> Labeller:
     """fastText at its quickest: it gives only the most probable label."""
-    model, _ = _trained_fast_text()
+    model, _ = _fast_text_of_semeval()
     return lambda texts: [best[0] for best in model.predict(list(map(_split, texts)))[0]]
 
 
