@@ -48,5 +48,5 @@ def shifted(model: Model, shift: Floats) -> Model:
 
 def having_seen(model: Model, texts: Iterable[str]) -> Model:
     """The model's lexicon learned from these texts, so the model has seen them too."""
-    sentences = as_batch(list(filter(SENTENCE.search, texts)))
+    sentences = as_batch([text for text in texts if SENTENCE.search(text)])
     return replace(model, training_keys=np.unique(fingerprints(sentences)))

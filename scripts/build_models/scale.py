@@ -20,6 +20,7 @@ from sail.text.targets import Targets
 from scripts import target_corpora
 
 POLARITIES = np.array([-1.0, 0.0, 1.0])
+LEAST_POLAR_SCORE = 0.05  # A score nearer to zero is always rated 0.
 PENALTY = 0.01  # It keeps the strengths from saturating.
 
 
@@ -75,14 +76,22 @@ def _mirrored(inner: float, outer: float) -> Floats:
 
 
 def _fitted_cuts(scale: Scale, scores: Floats, ratings: Floats) -> Scale:
-    """Find the cuts with the lowest macro-averaged absolute error."""
+    """Find the cuts with the lowest macro-averaged absolute error.
+
+    That error counts each rating alike, so their centre can move without learning a year's mood.
+    """
 
     def macro_error(trial: Scale) -> float:
         errors = np.abs(trial.ratings(scores) - ratings)
         return float(np.mean([errors[ratings == rating].mean() for rating in RATINGS]))
 
-    grid = product(np.arange(0.05, 0.35, 0.01), np.arange(0.35, 0.9, 0.01))
-    return min((replace(scale, cuts=_mirrored(*cuts)) for cuts in grid), key=macro_error)
+    grid = product(np.arange(-5, 6) / 50, np.arange(2, 18) / 50, np.arange(18, 45) / 50)
+    trials = (
+        replace(scale, cuts=centre + _mirrored(inner, outer))
+        for centre, inner, outer in grid
+        if inner - abs(centre) >= LEAST_POLAR_SCORE
+    )
+    return min(trials, key=macro_error)
 
 
 def _fitted_shares(scale: Scale, scores: Floats, ratings: Floats, topics: list[str]) -> Scale:

@@ -94,8 +94,8 @@ class Student(nn.Module):
         weights = torch.tensor(channels.weights * (127 / WEIGHT_UNIT / STEPS_PER_UNIT))
         self.rows.weight[: weights.shape[1]] = weights[:-1].T / INHERITED_RANGE
         self.rows.bias[: weights.shape[1]] = weights[-1]
-        self.styles[:] = torch.tensor(channels.styles[1 << np.arange(len(self.styles))])
-        self.styles /= STEPS_PER_UNIT
+        single_styles = channels.styles[1 << np.arange(len(self.styles))]
+        self.styles[:] = torch.tensor(single_styles / STEPS_PER_UNIT)
         sums = np.array([RATINGS[rating.name] for rating in lexicon.ratings]).T
         self.head.weight[:] = torch.tensor(STEPS_PER_UNIT * lexicon.head @ np.linalg.pinv(sums)).T
 
