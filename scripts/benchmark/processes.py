@@ -6,7 +6,6 @@ import random
 import subprocess
 import sys
 import tempfile
-import time
 
 from scripts import corpora
 from scripts.benchmark.texts import tweets
@@ -32,19 +31,19 @@ print(time.process_time() - start)
 
 
 def run(*command: object, **environment: str) -> tuple[float, float, str]:
-    """Seconds, peak megabytes and output."""
-    began = time.perf_counter()
+    """Processor seconds, peak megabytes and output."""
     # Through a small parent, since a child's peak starts from that of the process that forked it.
     wrapper = (
         "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True);"
-        "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
+        "u = r.getrusage(r.RUSAGE_CHILDREN); print(u.ru_utime + u.ru_stime, u.ru_maxrss)"
     )
     arguments = [sys.executable, "-S", "-c", wrapper, *map(str, command)]
     done = subprocess.run(
         arguments, env=os.environ | environment, capture_output=True, text=True, check=True
     )
-    output, _, peak = done.stdout.strip().rpartition("\n")
-    return time.perf_counter() - began, int(peak) / 1024, output
+    output, _, usage = done.stdout.strip().rpartition("\n")
+    spent, peak = usage.split()
+    return float(spent), int(peak) / 1024, output
 
 
 def start(largest: int) -> None:
