@@ -32,7 +32,11 @@ from sail.text.tokenizer import scan
 from sail.text.tokens import LINK_FORM, MENTION_FORM, Flag, Kind, Tokens
 
 # One word for each valence from -4 to 4, in the order in which the taught lexicon rates them.
-STAND_INS = ("horrendous", "bad", "dull", "messy", "item", "adequate", "decent", "good", "superb")
+STAND_INS = (
+    *("horrendous", "awful", "bad", "messy"),
+    "object",
+    *("decent", "pleasant", "excellent", "superb"),
+)
 # A model keeps its own stand-ins. Those of formats 1 and 2, which do not list them, had these.
 FORMAT_2_STAND_INS = (
     "terrible",

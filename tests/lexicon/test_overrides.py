@@ -39,6 +39,13 @@ def test_a_higher_valence_reads_as_more_positive(model):
     assert (np.diff([np.mean(o[:, 2] - o[:, 0]) for o in odds]) > 0).all()
 
 
+def test_a_higher_valence_gives_a_higher_score(model):
+    texts = ["zorbly", "that was zorbly", "what a zorbly idea", "the service is zorbly today"]
+    scores = [model.with_words({"zorbly": v}).scores(texts).mean() for v in range(-4, 5)]
+    assert (np.diff(scores) > 0).all()
+    assert set(model.with_words({"zorbly": 0}).predict(texts)) == {"neutral"}
+
+
 def test_a_model_of_format_2_keeps_its_stand_ins():
     released = sail.load(Path(__file__).parent.parent / "released/format-2.sail")
     overridden = released.with_words({"zorbly": 0}).predict_proba(["a zorbly"])
