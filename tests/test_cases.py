@@ -21,6 +21,7 @@ STILL_WRONG = pytest.mark.xfail(reason="the bundled model gets this wrong", stri
         pytest.param("love waiting all morning for a plumber", "negative", marks=STILL_WRONG),
         ("I love it when the whole family visits", "positive"),
         ("what a great day", "positive"),
+        pytest.param("such a lovely wheel", "positive", marks=STILL_WRONG),
         ("finished the marathon #sohappy", "positive"),
         ("I wouldn't say it's good", "negative"),
         ("thx, luv u", "positive"),
