@@ -11,6 +11,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from sail._core.arrays import Floats
+from sail._core.paths import FilePath
 from sail.features.candidates import PAPER_SPANS
 from sail.features.feature_set import trimmed_scorer
 from sail.lexicon.lexicon import Lexicon
@@ -21,7 +22,7 @@ from sail.text.marked import Spans
 from sail.text.targets import Target, TargetNames
 from sail.training.candidates import CandidateFeatures
 from sail.training.examples import TrainingSet
-from sail.training.recipe import FilePath, RandomState, Recipe, Settings
+from sail.training.recipe import RandomState, Recipe, Settings
 from sail.training.train import candidate_features, train
 
 

@@ -75,17 +75,13 @@ def polarity() -> None:
 
 def teacher() -> None:
     """The teacher and sail on the same random texts of each set. This needs the rebuild extra."""
-    from scripts.teach.teacher import Output, Teacher
-
-    answers, model = Teacher().load().answers, sail.load()
+    systems = (sail.load().predict, peers.teacher())
     rows = []
     for name, (test, measure) in polarity_sets().items():
         if name != "figurative-2015":
             size = min(len(test.texts), TEACHER_SAMPLE)
-            texts, labels = Labelled.of(random.Random(0).sample(test.rows(), size))
-            taught = np.take(corpora.CLASSES, answers(texts)[:, : Output.SARCASM].argmax(1))
-            scores = (score(labels, given) for given in (model.predict(texts), taught))
-            rows.append([name, *(measured(each, measure) for each in scores)])
+            drawn = Labelled.of(random.Random(0).sample(test.rows(), size))
+            rows.append([name, *(figure(label, drawn, measure) for label in systems)])
     table(["Set", "sail", "The teacher"], rows)
 
 

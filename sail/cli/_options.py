@@ -81,6 +81,14 @@ HeaderOption = Annotated[
     int | None,
     Option("--header", metavar="LINE", min=0, help="The header's line, or 0 if there is none."),
 ]
+DateFormatOption = Annotated[
+    str | None,
+    Option("--date-format", metavar="FORMAT", help="The form of unusual dates: '%d/%m/%Y'."),
+]
+TimezoneOption = Annotated[
+    str | None,
+    Option("--timezone", metavar="ZONE", help="Where days begin: Europe/London. Default: UTC."),
+]
 ForceOption = Annotated[
     bool, Option("--force", help="Replace files that are not sail's own earlier output.")
 ]

@@ -68,12 +68,8 @@ def classify(
     date_column: Annotated[
         str | None, Option(metavar="COLUMN", help="The column of dates, for --by and --report.")
     ] = None,
-    date_format: Annotated[
-        str | None, Option(metavar="FORMAT", help="The form of unusual dates: '%d/%m/%Y'.")
-    ] = None,
-    timezone: Annotated[
-        str | None, Option(metavar="ZONE", help="Where days begin: Europe/London. Default: UTC.")
-    ] = None,
+    date_format: shared.DateFormatOption = None,
+    timezone: shared.TimezoneOption = None,
     report: Annotated[
         Path | None, Option(metavar="PAGE", help="Also write an HTML page that sums the posts up.")
     ] = None,

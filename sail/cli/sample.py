@@ -57,12 +57,8 @@ def sample(
     date_column: Annotated[
         str | None, Option(metavar="COLUMN", help="The column of dates, for --by.")
     ] = None,
-    date_format: Annotated[
-        str | None, Option(metavar="FORMAT", help="The form of unusual dates: '%d/%m/%Y'.")
-    ] = None,
-    timezone: Annotated[
-        str | None, Option(metavar="ZONE", help="Where days begin: Europe/London. Default: UTC.")
-    ] = None,
+    date_format: shared.DateFormatOption = None,
+    timezone: shared.TimezoneOption = None,
     jobs: shared.JobsOption = None,
 ) -> None:
     """Draw a sheet of posts for you to label."""

@@ -38,12 +38,8 @@ def topics(
     date_column: Annotated[
         str | None, Option(metavar="COLUMN", help="The column of dates, for trends and --by.")
     ] = None,
-    date_format: Annotated[
-        str | None, Option(metavar="FORMAT", help="The form of unusual dates: '%d/%m/%Y'.")
-    ] = None,
-    timezone: Annotated[
-        str | None, Option(metavar="ZONE", help="Where days begin: Europe/London. Default: UTC.")
-    ] = None,
+    date_format: shared.DateFormatOption = None,
+    timezone: shared.TimezoneOption = None,
     jobs: shared.JobsOption = None,
 ) -> None:
     """Find what the posts are about, and the sentiment towards each topic."""

@@ -10,6 +10,7 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from sail._core.errors import SailError
+from sail._core.paths import FilePath
 from sail.features.candidates import (
     AROUND_PHRASE,
     AROUND_TARGET,
@@ -22,7 +23,6 @@ from sail.features.feature import Span
 from sail.lexicon.lexicon import Lexicon
 from sail.model.model import TASKS
 
-FilePath = str | os.PathLike[str]
 RandomState = int | np.random.RandomState | None
 
 

@@ -1,5 +1,6 @@
 """``--about``: the sentiment towards each of some targets, in the posts that name it."""
 
+import os
 import re
 from collections.abc import Iterable, Mapping
 
@@ -8,7 +9,8 @@ import pyarrow as pa
 
 from sail._core.arrays import Bools
 from sail._core.errors import SailError
-from sail.model import Model
+from sail._core.paths import FilePath
+from sail.model import Model, load
 from sail.text.targets import Target, named
 
 About = str | Target | Iterable[str | Target] | Mapping[str, str | Iterable[str]]
@@ -56,6 +58,13 @@ def _one_target(written: object) -> Target:
             f"an equals sign. If it is one name, write {written + '='!r}."
         )
     return parsed_target(written)
+
+
+def loaded_model(model: Model | FilePath | None, has_targets: bool) -> Model:
+    """Return the model that is given or named. The default is the bundled one for the task."""
+    if model is None or isinstance(model, str | os.PathLike):
+        return load(model, "target" if has_targets else "polarity")
+    return model
 
 
 def check_task(model: Model, has_targets: bool) -> None:

@@ -1,6 +1,5 @@
 """``sail classify`` as one call."""
 
-import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -12,9 +11,9 @@ from sail.batch.job import SKIPPED, Job
 from sail.batch.run import Outcome, run
 from sail.io.rows import Posts, ReadOptions
 from sail.io.sources import Paths, as_paths
-from sail.model import Model, load
+from sail.model import Model
 from sail.text.targets import Target
-from sail.workflows.about import About, about_columns, about_targets, check_task
+from sail.workflows.about import About, about_columns, about_targets, check_task, loaded_model
 
 
 def classify_files(
@@ -129,8 +128,7 @@ def classify_files(
     Outcome(n_rows=2, skipped={'no text': 1}, problems=[], dropped={})
     """
     targets = about_targets(about)
-    if model is None or isinstance(model, str | os.PathLike):
-        model = load(model, "target" if targets or target_column is not None else "polarity")
+    model = loaded_model(model, has_targets=bool(targets) or target_column is not None)
     options = ReadOptions(
         text_column,
         encoding,

@@ -1,6 +1,5 @@
 """``sail sample`` as one call, for files and for texts."""
 
-import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -22,7 +21,7 @@ from sail.io.sources import Paths, Source
 from sail.model import Model, load
 from sail.reports.prose import counted
 from sail.text.batch import Texts
-from sail.workflows.about import About, about_targets
+from sail.workflows.about import About, about_targets, loaded_model
 from sail.workflows.classify import classifying
 from sail.workflows.grouping import Grouping
 from sail.workflows.judged import By, Judged, judged_texts
@@ -118,8 +117,7 @@ def sample_files(
         The number of rows on the sheet.
     """
     targets = about_targets(about)
-    if model is None or isinstance(model, str | os.PathLike):
-        model = load(model, "target" if targets or target_column is not None else "polarity")
+    model = loaded_model(model, has_targets=bool(targets) or target_column is not None)
     sheet = _NewSheet(model, n, purpose, seed, labels, is_about=bool(targets))
     path = None if output in (None, "-") else Path(str(output))
     format = format_of(path, format or (None if path else "csv"))

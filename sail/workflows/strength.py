@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 
+from sail._core.paths import FilePath
 from sail.batch.job import SKIPPED, Job
 from sail.batch.run import Outcome, run
 from sail.io.arrow import mask
@@ -17,8 +18,6 @@ from sail.io.rows import Posts, ReadOptions
 from sail.io.sources import Paths
 from sail.strength.model import StrengthModel
 from sail.strength.rules import preset as preset_rules
-
-FilePath = str | os.PathLike[str]
 
 
 def strength_files(

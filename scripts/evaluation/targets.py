@@ -13,10 +13,9 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 import sail
 from sail._core.arrays import Floats
-from sail.evaluation.measures import ERRORS, TITLES
+from sail.evaluation.measures import TITLES
 from sail.evaluation.scores import score
-from sail.evaluation.subtasks import Subtask
-from sail.reports.tables import measured
+from sail.reports.tables import measured, ranged
 from scripts import corpora, target_corpora
 from scripts.corpora import CLASSES
 from scripts.tables import table
@@ -69,25 +68,16 @@ def praise_and_blame() -> None:
     table(["Posts that praise and blame", "Targets", "Accuracy"], rows)
 
 
-def _shown(subtask: Subtask) -> str:
-    assert subtask.interval
-    is_error = subtask.measure in ERRORS
-    value, low, high = (
-        f"{number:.3f}" if is_error else f"{100 * number:.1f}"
-        for number in (subtask.score, *subtask.interval)
-    )
-    return f"{value} ({low} to {high})"
-
-
 def semeval(rated: list[Opinion]) -> None:
     """Subtasks B and D have the tweets that are not neutral, and C and E have them all."""
     model = sail.load(task="target")
     texts, targets, labels, ratings = map(list, zip(*rated, strict=True))
     found = sail.evaluate(model, texts, labels, targets=targets).subtasks
     found |= sail.evaluate(model, texts, ratings, targets=targets).subtasks
-    rows = (
-        [name, TITLES[found[name].measure], _shown(found[name]), WINNERS[name]] for name in WINNERS
-    )
+    rows = []
+    for name, winner in WINNERS.items():
+        of = found[name]
+        rows.append([name, TITLES[of.measure], ranged(of.score, of.interval, of.measure), winner])
     table(["Subtask", "Measure", "sail", "The winner"], rows)
 
 
