@@ -21,7 +21,7 @@ STILL_WRONG = pytest.mark.xfail(reason="the bundled model gets this wrong", stri
         pytest.param("love waiting all morning for a plumber", "negative", marks=STILL_WRONG),
         ("I love it when the whole family visits", "positive"),
         ("what a great day", "positive"),
-        pytest.param("such a lovely wheel", "positive", marks=STILL_WRONG),
+        ("such a lovely wheel", "positive"),
         ("finished the marathon #sohappy", "positive"),
         ("I wouldn't say it's good", "negative"),
         ("thx, luv u", "positive"),
@@ -80,6 +80,14 @@ def test_sincere_praise_is_confident_and_not_sarcastic(model, text):
     columns = model.columns([text])
     assert columns["sail_p_positive"][0] > 0.75
     assert columns["sail_sarcasm"][0] < 0.5
+
+
+@pytest.mark.parametrize("frame", ["such a lovely {}", "they sent me a wonderful {}, thank you"])
+def test_praise_of_a_thing_that_is_often_complained_about_is_sincere(model, frame):
+    things = ["printer", "bus", "train", "boiler", "router", "parcel", "tyre", "kettle", "van"]
+    columns = model.columns([frame.format(thing) for thing in things])
+    assert set(columns["sail_label"]) == {"positive"}
+    assert columns["sail_sarcasm"].max() < 0.5
 
 
 def test_letter_case_of_but_and_sheer_length_change_nothing(model):

@@ -39,7 +39,7 @@ def side_by_side(largest: int) -> None:
         "VADER": (peers.vader(), texts, 1000),
     }
     if find_spec("transformers"):
-        systems["The teacher, RoBERTa-base"] = peers.teacher(), texts[:900], 100
+        systems["The teacher, RoBERTa-large"] = peers.teacher(), texts[:900], 100
     speeds = rates(*systems.values())
     table(
         ["System", "Tweets a second", "sail is this many times quicker"],

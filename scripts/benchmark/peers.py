@@ -85,7 +85,7 @@ def fastest_fast_text() -> Labeller:
 
 
 def teacher() -> Labeller:
-    """RoBERTa-base in 8 bits, on one thread. It needs the rebuild extra."""
+    """RoBERTa-large in 8 bits, on one thread. It needs the rebuild extra."""
     import torch
 
     from scripts.teach.teacher import Output, Teacher

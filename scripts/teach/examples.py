@@ -9,28 +9,31 @@ from typing import NamedTuple
 
 from scripts import corpora, target_corpora
 from scripts.corpora import CLASSES, CUES
+from scripts.target_corpora import Opinion
+from scripts.teach.labels import training_tweets
 from scripts.teach.posts import training_posts
+from scripts.teach.target_posts import written_opinions
 
 UNKNOWN = -100
 # The most texts of each class that a corpus gives.
 PER_CLASS = {
-    "SemEval": 4200,
-    "chat": 1200,
-    "dynasent-r1": 1000,
-    "dynasent-r2": 240,
-    "financial": 800,
-    "goemotions": 1900,
-    "sst": 550,
-    "valence-2018": 600,
-    "stance-2016": 300,
-    "figurative": 450,
+    "SemEval": 2200,
+    "chat": 800,
+    "dynasent-r1": 700,
+    "dynasent-r2": 200,
+    "financial": 550,
+    "goemotions": 1000,
+    "sst": 600,
+    "valence-2018": 450,
+    "stance-2016": 200,
+    "figurative": 300,
 }
-TARGET_TEXTS = {"dong": 1100, "mams": 900, "restaurants": 500, "newsmtsc": 900}
-# How many texts of each corpus the second round reads, and of each rating towards a topic.
-SECOND_ROUND_TEXTS = {"dong": 4200, "mams": 3800, "restaurants": 1800, "newsmtsc": 4600}
-SECOND_ROUND_RATINGS = {-2: 250, -1: 1200, 0: 1300, 1: 1100, 2: 450}
-POSTS = "posts"
-CORPORA = (*PER_CLASS, POSTS)
+# How many texts with targets each corpus gives, and how many of each rating towards a topic.
+TARGET_TEXTS = {"dong": 2000, "mams": 1700, "restaurants": 700, "newsmtsc": 2000, "posts": 1800}
+TOPIC_RATINGS = {-2: 200, -1: 500, 0: 300, 1: 200, 2: 200}
+N_POSTS, N_TWEETS = 11_000, 7000
+POSTS, TWEETS = "posts", "tweets"
+CORPORA = (*PER_CLASS, POSTS, TWEETS)
 
 
 class Verdict(NamedTuple):
@@ -48,35 +51,40 @@ class Example(NamedTuple):
     targets: tuple[tuple[str, Verdict], ...] = ()
 
 
-def corpus_examples() -> list[Example]:
+def all_examples() -> list[Example]:
+    """The seventh of each corpus that the pipeline is trained on is left out."""
     rng = random.Random(0)
-    return [*_polarity(rng), *_sarcasm(rng), *_targets(rng)]
+    examples = [*_polarity(rng), *_sarcasm(rng), *_model_labelled(rng), *_targets(rng)]
+    return [example for example in examples if not target_corpora.is_held_out(example.text)]
 
 
-def post_examples() -> list[Example]:
-    return [
-        Example(post.text, Verdict(CLASSES.index(post.label), post.sarcastic))
-        for post in training_posts()
-    ]
+def _model_labelled(rng: random.Random) -> Iterator[Example]:
+    for post in rng.sample(training_posts(), N_POSTS):
+        yield Example(post.text, Verdict(CLASSES.index(post.label), post.sarcastic))
+    tweets = list(zip(*training_tweets(), strict=True))
+    for text, polarity, sarcasm, intensity in rng.sample(tweets, N_TWEETS):
+        yield Example(text, Verdict(int(polarity.argmax()), sarcasm, intensity), TWEETS)
 
 
-def target_examples() -> list[Example]:
-    """What the second round adds: far more targets."""
-    rng, training = random.Random(1), target_corpora.training()
+def _targets(rng: random.Random) -> Iterator[Example]:
+    written = [opinion for kind in written_opinions(held_back=False).values() for opinion in kind]
+    training = target_corpora.training() | {POSTS: written}
     chosen = []
-    for name, count in SECOND_ROUND_TEXTS.items():
+    for name, count in TARGET_TEXTS.items():
         by_text = defaultdict(list)
         for opinion in training[name]:
-            by_text[opinion.text].append(opinion)
+            if not corpora.is_for_pipeline(opinion.text):
+                by_text[opinion.text].append(opinion)
         chosen += rng.sample(list(by_text.values()), min(count, len(by_text)))
-    for rating, count in SECOND_ROUND_RATINGS.items():
-        rated = [[one] for one in training[target_corpora.TOPICS] if one.rating == rating]
+    topical = [o for o in training[target_corpora.TOPICS] if not corpora.is_for_pipeline(o.text)]
+    for rating, count in TOPIC_RATINGS.items():
+        rated = [[opinion] for opinion in topical if opinion.rating == rating]
         chosen += rng.sample(rated, min(count, len(rated)))
     of_texts = {corpora.identity(text): label for text, label in corpora.training().rows()}
-    return [_with_targets(opinions, of_texts) for opinions in chosen]
+    return (_with_targets(opinions, of_texts) for opinions in chosen)
 
 
-def _with_targets(opinions: list[target_corpora.Opinion], of_texts: dict[str, str]) -> Example:
+def _with_targets(opinions: list[Opinion], of_texts: dict[str, str]) -> Example:
     """``of_texts`` has the labels that SemEval also gave to whole tweets."""
     text, targets = opinions[0].text, []
     label = of_texts.get(corpora.identity(text))
@@ -95,7 +103,7 @@ def _polarity(rng: random.Random) -> Iterator[Example]:
     rated, topics = intensities(), _topics()
     for name, labelled in corpora.polarity_corpora().items():
         for polarity, label in enumerate(CLASSES):
-            texts = [text for text, given in labelled.rows() if given == label]
+            texts = [text for text, given in corpora.for_student(labelled).rows() if given == label]
             for text in rng.sample(texts, min(len(texts), PER_CLASS[name])):
                 is_foil = name != "figurative" and rng.random() < (0.05, 0.08, 0.35)[polarity]
                 verdict = Verdict(polarity, 0 if is_foil else nan, rated.get(text, nan))
@@ -125,26 +133,16 @@ def _sarcasm(rng: random.Random) -> Iterator[Example]:
     """The cue hashtags are removed, so that the words must carry the label."""
     figurative = corpora.for_training(corpora.figurative("train")).texts
     ghosh = corpora.for_training(corpora.ghosh()).rows()
-    rows = [(text, "yes") for text in rng.sample(list(filter(CUES.search, figurative)), 700)]
-    rows += rng.sample([row for row in ghosh if row[1] == "yes"], 1200)
-    rows += rng.sample([row for row in ghosh if row[1] == "no" and not CUES.search(row[0])], 900)
+    rows = [(text, "yes") for text in rng.sample(list(filter(CUES.search, figurative)), 600)]
+    rows += rng.sample([row for row in ghosh if row[1] == "yes"], 900)
+    rows += rng.sample([row for row in ghosh if row[1] == "no" and not CUES.search(row[0])], 600)
     intended = corpora.for_training(corpora.isarcasm("train")).rows()
-    rows += [row for row in intended if row[1] == "yes" or rng.random() < 0.3]
-    for row in rng.sample(corpora.tab_separated("sarcasm/train/sign"), 400):
+    rows += [row for row in intended if row[1] == "yes" or rng.random() < 0.25]
+    for row in rng.sample(corpora.tab_separated("sarcasm/train/sign"), 250):
         rows += [(row["text"], "yes"), (row["sincere"], "no")]
     for text, label in rows:
-        if not corpora.is_held_out(text):
+        if not corpora.is_held_out(text) and not corpora.is_for_pipeline(text):
             yield Example(CUES.sub("", text), Verdict(sarcastic=label == "yes"))
-
-
-def _targets(rng: random.Random) -> Iterator[Example]:
-    for name, count in TARGET_TEXTS.items():
-        targets = defaultdict(list)
-        for row in corpora.tab_separated(f"target/train/{name}"):
-            if row["label"] in CLASSES and not corpora.is_held_out(row["text"]):
-                targets[row["text"]].append((row["target"], Verdict(CLASSES.index(row["label"]))))
-        for text in rng.sample(list(targets), count):
-            yield Example(text, Verdict(), targets=tuple(targets[text]))
 
 
 def mentions(target: str, text: str) -> list[tuple[int, int]]:

@@ -25,17 +25,21 @@ FRAMES = {
 DEGREES = {"pretty ": 0.85, "kind of ": 0.65, "very ": 1.25, "really ": 1.25, "absolutely ": 1.4}
 ENDINGS = {"": 1.0, ".": 1.0, "!": 1.12, "!!!": 1.25}
 MAX_INTENSITY = 1.95
+VALENCE_PER_POINT = 2.4  # Valence runs from -4 to 4, and intensity from -2 to 2.
+
+
+def graded_words() -> list[tuple[str, str, float]]:
+    """Return each word's kind, the word, and its intensity from -2 to 2."""
+    lines = map(str.split, (TEACHING / "grades.txt").read_text("utf-8").splitlines())
+    return [(kind, word, float(grade)) for kind, grade, *words in lines for word in words]
 
 
 def graded_sentences() -> dict[str, float]:
     """Return each sentence with its intensity, from -2 to 2."""
     rng, sentences = random.Random(0), list[tuple[str, float]]()
-    for line in (TEACHING / "grades.txt").read_text("utf-8").splitlines():
-        kind, grade, *words = line.split()
-        sentences += [(word, float(grade)) for word in words]
-        sentences += [
-            _sentence(word, kind, float(grade), rng) for word in words * SENTENCES_PER_WORD
-        ]
+    for kind, word, grade in graded_words():
+        sentences.append((word, grade))
+        sentences += [_sentence(word, kind, grade, rng) for _ in range(SENTENCES_PER_WORD)]
     return {text: intensity for text, intensity in sentences if not corpora.is_held_out(text)}
 
 

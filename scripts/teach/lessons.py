@@ -13,7 +13,7 @@ from sail._core.arrays import Floats, Ints
 from scripts import corpora
 from scripts.corpora import CLASSES, CUES
 from scripts.teach.examples import intensities
-from scripts.teach.grades import graded_sentences
+from scripts.teach.grades import VALENCE_PER_POINT, graded_sentences
 from scripts.teach.labels import teacher_labels, training_tweets
 from scripts.teach.posts import training_posts
 from scripts.teach.retyping import retyped
@@ -21,11 +21,9 @@ from scripts.teach.synthetic import polarity_of, synthetic_examples
 from scripts.teach.teacher import Output
 from scripts.teach.words import Words
 
-COMMON_LINE = ("posts", "synthetic", "teacher", "tweets", "financial", "figurative", "mockery")
+COMMON_LINE = ("posts", "synthetic", "teacher", "tweets", "financial", "figurative")
 SMOOTHING = 0.06  # This share of a label's probability is spread over all the classes.
-POLARITY_OF_SARCASM = (0.7, 0.2, 0.1)  # The sarcasm corpora give none.
 COPIES_OF_POST = 4  # Each is typed in another way.
-VALENCE_PER_POINT = 2.4  # Valence runs from -4 to 4, and intensity from -2 to 2.
 GRADE_SHOWINGS = 4
 TYPICAL_CORPUS = 12_000  # The texts of a smaller corpus are shown more often.
 
@@ -72,7 +70,7 @@ def all_lessons(words: Words) -> list[Lessons]:
     return [
         from_teacher(),
         *from_corpora(),
-        *from_sarcasm_corpora(),
+        from_sarcasm_corpora(),
         from_posts(),
         Lessons.of("tweets", *training_tweets()),
         from_synthetic(words),
@@ -107,8 +105,11 @@ def from_corpora() -> Iterator[Lessons]:
         yield lessons._replace(source=name, showings=showings)
 
 
-def from_sarcasm_corpora() -> Iterator[Lessons]:
-    """One text in ten keeps its cue hashtag. In the others, the words must carry the label."""
+def from_sarcasm_corpora() -> Lessons:
+    """One text in ten keeps its cue hashtag. In the others, the words must carry the label.
+
+    They teach no polarity, because half of them read as sincere or neutral without the cue.
+    """
     figurative = corpora.for_student(corpora.for_training(corpora.figurative("train"))).texts
     rows = [(text, "yes") for text in figurative if CUES.search(text)]
     for labelled in (corpora.ghosh(), corpora.isarcasm("train")):
@@ -116,9 +117,7 @@ def from_sarcasm_corpora() -> Iterator[Lessons]:
     rows = [(text, label) for text, label in rows if label == "yes" or not CUES.search(text)]
     texts = [CUES.sub("", text) if n % 10 else text for n, (text, _) in enumerate(rows)]
     sarcasm = np.array([0.9 * (label == "yes") for _, label in rows])
-    yield Lessons.of("sarcasm", texts, sarcasm=sarcasm)
-    mocking = [texts[row] for row in np.flatnonzero(sarcasm)]
-    yield Lessons.of("mockery", mocking, POLARITY_OF_SARCASM)
+    return Lessons.of("sarcasm", texts, sarcasm=sarcasm)
 
 
 def from_posts() -> Lessons:

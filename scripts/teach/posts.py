@@ -47,4 +47,4 @@ def development_posts() -> list[Post]:
 
 def sarcasm_and_praise(posts: list[Post]) -> list[Post]:
     """The sarcastic posts, and the sincere ones that were written in the same style."""
-    return [post for post in posts if post.kind in ("sarcasm", "thanks")]
+    return [post for post in posts if post.kind in ("sarcasm", "thanks", "praise")]

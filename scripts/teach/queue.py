@@ -1,8 +1,7 @@
 """Choose which texts the teacher labels, and in what order: ``python -m scripts.teach.queue``.
 
-The first part mixes every domain, and the second favours texts that name several targets. The order
-depends on the bundled model, so the queue is kept in ``teaching/``. A new run keeps the texts that
-are already labelled where they are.
+Any start of the queue mixes every domain. The order depends on the bundled model, so the queue is
+kept in ``teaching/``. A new run keeps the texts that are already labelled where they are.
 """
 
 import re
@@ -18,36 +17,28 @@ from sail.text.language import english
 from sail.text.preprocess import preprocess
 from sail.text.tokens import Kind
 from scripts import target_corpora
-from scripts.teach.labels import QUEUE, SHARD_SIZE, SHARDS
+from scripts.teach.labels import QUEUE, SHARD_SIZE, SHARDS, labelled_tweets
 from scripts.teach.noun_phrases import NAME, noun_phrases
 from scripts.teach.unlabelled import TWEETS, collections, hashes, texts_of
 
-FIRST_PART, LENGTH = 48_000, 200_000
+LENGTH = 120_000
 SHARES = {
-    "pan-2019": 0.19,
-    "pan-2022": 0.17,
-    "emoji-2023": 0.19,
-    "hard": 0.14,
-    "SemEval": 0.04,
-    "chat": 0.03,
+    "pan-2019": 0.09,
+    "pan-2022": 0.09,
+    "emoji-2023": 0.09,
+    "hard": 0.12,
+    "two names": 0.07,
+    "two things": 0.06,
+    "SemEval": 0.1,
+    "chat": 0.06,
     "comments": 0.07,
-    "financial": 0.025,
-    "films": 0.025,
-    "reviews": 0.035,
-    "news": 0.015,
-    "mocking": 0.07,
-}
-TARGET_SHARES = {
-    "two names": 0.22,
-    "two things": 0.15,
-    "SemEval": 0.15,
-    "named": 0.07,
-    "reviews": 0.13,
-    "businesses": 0.05,
-    "news": 0.13,
-    "comments": 0.05,
-    "films": 0.03,
-    "financial": 0.02,
+    "financial": 0.03,
+    "films": 0.035,
+    "reviews": 0.045,
+    "businesses": 0.02,
+    "news": 0.045,
+    "named": 0.025,
+    "mocking": 0.05,
 }
 # Word order decides the label of such sentences, and they are too rare in a fair sample.
 HARD = re.compile(
@@ -77,12 +68,12 @@ def by_doubt(texts: list[str], rng: np.random.Generator) -> list[str]:
     return [texts[row] for row in np.argsort(rng.exponential(size=len(texts)) / (doubt**2 + 0.1))]
 
 
-def mixed(found: dict[str, list[str]], shares: dict[str, float]) -> list[str]:
-    """Any start of the result has about these shares of the collections."""
+def mixed(found: dict[str, list[str]]) -> list[str]:
+    """Any start of the result has about the wanted shares of the collections."""
     rng = np.random.default_rng(0)
     turns = [
         (place / share, text)
-        for name, share in shares.items()
+        for name, share in SHARES.items()
         for place, text in enumerate(by_doubt(found[name], rng))
     ]
     return [text for _, text in sorted(turns)]
@@ -104,17 +95,16 @@ def with_two_targets(tweets: list[str]) -> dict[str, list[str]]:
 def main() -> None:
     found = dict(collections())
     tweets = [text for name in TWEETS for text in found[name]]
+    found["hard"] = [t for t in tweets if t.count(" ") < MOST_HARD_WORDS and HARD.search(t)]
     n_shards = 1 + max((int(path.stem) for path in SHARDS.glob("*.npy")), default=-1)
-    queue = texts_of(np.load(QUEUE)[: n_shards * SHARD_SIZE]) if n_shards else []
-    if len(queue) < FIRST_PART:
-        found["hard"] = [t for t in tweets if t.count(" ") < MOST_HARD_WORDS and HARD.search(t)]
-        queue = list(dict.fromkeys(queue + mixed(found, SHARES)))[:FIRST_PART]
-    # A text of the first part may come again, as it may have been labelled without its targets.
-    second = dict.fromkeys(
-        queue[FIRST_PART:] + mixed(found | with_two_targets(tweets), TARGET_SHARES)
-    )
-    queue[FIRST_PART:] = [text for text in second if not target_corpora.is_held_out(text)]
-    np.save(QUEUE, hashes(queue[:LENGTH]))
+    labelled = texts_of(np.load(QUEUE)[: n_shards * SHARD_SIZE]) if n_shards else []
+    held_back = set(labelled_tweets(held_back=True).texts)
+    fresh = [
+        text
+        for text in mixed(found | with_two_targets(tweets))[: 2 * LENGTH]
+        if text not in held_back and not target_corpora.is_held_out(text)
+    ]
+    np.save(QUEUE, hashes(list(dict.fromkeys(labelled + fresh))[:LENGTH]))
 
 
 if __name__ == "__main__":

@@ -47,8 +47,7 @@ class Plan(NamedTuple):
     # How many times each text of a source is shown.
     teacher: float = 16
     corpora: float = 16
-    sarcasm: float = 2
-    mockery: float = 4
+    sarcasm: float = 4
     posts: float = 12  # Each post also has several copies.
     tweets: float = 16
     synthetic: float = 3
@@ -60,13 +59,6 @@ class Examples(NamedTuple):
     texts: TextBatch
     answers: Floats  # texts x ``Output``
     sources: Ints
-
-    def batch(self, rows: Ints) -> TextBatch:
-        words, styles, first = self.texts
-        sizes = first[rows + 1] - first[rows]
-        starts = np.append(0, sizes.cumsum())
-        places = np.repeat(first[rows] - starts[:-1], sizes) + np.arange(starts[-1])
-        return TextBatch(words[places], styles[places], starts)
 
 
 def tokens_of(texts: list[str], targets: list[str] | None = None) -> list[Tokens]:
@@ -151,7 +143,7 @@ def fit(
         progress = (step + 0.5) / n_steps
         for group in optimiser.param_groups:
             group["lr"] = plan.rate * min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
-        outputs = student.head(student(examples.batch(rows)))
+        outputs = student.head(student(examples.texts.take(rows)))
         differences = offsets(torch.tensor(examples.sources[rows]))
         answers = torch.tensor(examples.answers[rows])
         optimiser.zero_grad()

@@ -1,7 +1,7 @@
 """Synthetic examples, which are put together by rule from labelled clauses and rated words.
 
 They carry what the posts teach of a few words to all the others: negation, contrast, hashtags,
-emoji, idioms and names that are made of loaded words.
+emoji, idioms, praise of ordinary things, and names that are made of loaded words.
 """
 
 import random
@@ -22,15 +22,17 @@ from sail.text.tokens import TAGS
 from scripts import corpora
 from scripts.corpora import CLASSES
 from scripts.language.idioms import idioms
-from scripts.teach.grades import graded_sentences
+from scripts.teach.grades import VALENCE_PER_POINT, graded_sentences, graded_words
 from scripts.teach.labels import training_tweets
 from scripts.teach.posts import training_posts
 from scripts.teach.ratings import open_ratings, slang
-from scripts.teach.retyping import shorthand
+from scripts.teach.retyping import retyped, shorthand
 from scripts.teach.words import Words
 
 ROUNDS = 4000
 COMMON_WORDS = 12_000
+PLAIN_VALENCE = 1.0  # A noun that is rated nearer to zero names an ordinary thing.
+CLEAR_GRADE = 0.8
 SARCASM_TAGS = ("#sarcasm", "#sarcasm", "#not", "#sarcastic", "#irony", "#yeahright", "/s")
 DENIALS = {  # of a bad word, by its ARK tag
     "A": ("not {}", "Not {}", "it's not {}", "it wasn't {}", "it isn't {}", "never {}"),
@@ -43,6 +45,11 @@ FAINT_PRAISE = (  # of a good adjective
     *("nothing about it is {}", "nothing {} about this", "none of it was {}", "not even {}"),
     *("less than {}", "no longer {}", "can't say it was {}", "it used to be {}", "not very {}"),
 )
+VERDICTS = (  # of an adjective on a thing
+    *("{} {}", "what a {} {}", "such a {} {}", "that's a {} {}", "this is a really {} {}"),
+    *("wow, {} {}", "{} {}, as always", "I got a {} {} today", "you have a {} {}"),
+)
+THANKS = ("thanks for the {} {}", "thank you for a {} {}", "love the {} {}", "cheers, {} {}")
 # Negating these words is no good news.
 RUDE = re.compile("no$|fuck|shit|damn|hell|ass|bitch|wtf|stop|miss|sorry")
 PLAIN_CLAUSE = re.compile(r"[A-Za-z][A-Za-z', ]{8,60}[.!]?")
@@ -70,6 +77,7 @@ def synthetic_examples(words: Words) -> list[Example]:
         *_single_terms(words),
         *_terms_in_context(polar, clauses["neutral"], rng),
         *_negated_words(polar, clauses["neutral"], rng),
+        *_verdicts_on_things(words, rng),
         *_joined_clauses(clauses, rng),
         *_loaded_names(list(polar), rng),
     ]
@@ -114,13 +122,18 @@ def _terms_in_context(
         yield Example(_beside(term, neutral, rng), valence)
 
 
+def _tags(words: list[str]) -> dict[str, str]:
+    """The ARK tag that each word gets by itself."""
+    tokens = preprocess(as_batch(words), english())
+    tags = [TAGS[tag] for tag in tokens.items["tag"][tokens.first[:-1]]]
+    return dict(zip(words, tags, strict=True))
+
+
 def _negated_words(
     polar: dict[str, float], neutral: list[str], rng: random.Random
 ) -> Iterator[Example]:
     """Common words come up most, and each is negated in a way that suits its part of speech."""
-    tokens = preprocess(as_batch(list(polar)), english())
-    tags = [TAGS[tag] for tag in tokens.items["tag"][tokens.first[:-1]]]
-    tagged = [(word, tag) for word, tag in zip(polar, tags, strict=True) if not RUDE.match(word)]
+    tagged = [(word, tag) for word, tag in _tags(list(polar)).items() if not RUDE.match(word)]
     good = [word for word, tag in tagged if polar[word] > 0 and tag == "A"]
     for word in rng.choices(good, k=ROUNDS):
         yield Example(_beside(rng.choice(FAINT_PRAISE).format(word), neutral, rng), -1.8)
@@ -130,6 +143,21 @@ def _negated_words(
         denial = rng.choice(DENIALS["A" if word.endswith("ed") else tag]).format(word)
         denial += rng.choice(("", "", "", " at all", " so far", " for once"))
         yield Example(_beside(denial, neutral, rng), 1.4)
+
+
+def _verdicts_on_things(words: Words, rng: random.Random) -> Iterator[Example]:
+    """Praise of any ordinary thing is sincere, even of one that sarcastic posts often name."""
+    common = zip(words.spellings[:COMMON_WORDS], words.valences, strict=False)
+    plain = [word for word, valence in common if word.isalpha() and abs(valence) < PLAIN_VALENCE]
+    things = [word for word, tag in _tags(plain).items() if tag == "N"]
+    graded = {word: grade for kind, word, grade in graded_words() if kind == "adjective"}
+    good = [word for word, grade in graded.items() if grade >= CLEAR_GRADE]
+    bad = [word for word, grade in graded.items() if grade <= -CLEAR_GRADE]
+    for thing in things:
+        for frames, adjectives in ((VERDICTS, good), (THANKS, good), (VERDICTS, bad)):
+            adjective = rng.choice(adjectives)
+            text = re.sub(r"\ba (?=[aeiou])", "an ", rng.choice(frames).format(adjective, thing))
+            yield Example(retyped(text, rng), VALENCE_PER_POINT * graded[adjective])
 
 
 def _joined_clauses(clauses: dict[str, list[str]], rng: random.Random) -> Iterator[Example]:

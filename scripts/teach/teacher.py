@@ -1,4 +1,4 @@
-"""The teacher: RoBERTa-base with low-rank adapters, which ``scripts.teach.tune`` tunes.
+"""The teacher: RoBERTa-large with low-rank adapters, which ``scripts.teach.tune`` tunes.
 
 One pass over a text gives its polarity, sarcasm and intensity, and the polarity and intensity
 towards any span of it.
@@ -22,9 +22,9 @@ from scripts import corpora
 from scripts.teach import int8
 from scripts.teach.posts import TEACHING
 
-ENCODER = "FacebookAI/roberta-base"
+ENCODER = "FacebookAI/roberta-large"
 ADAPTERS = TEACHING / "adapters.safetensors"
-ADAPTED_LAYERS = 8
+ADAPTED_LAYERS = 12
 MAX_PIECES = 64
 PIECES_PER_BATCH = 640
 
