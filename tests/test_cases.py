@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -61,11 +62,18 @@ def test_the_outside_polarity_cases_hold(model, text, label):
     assert model.predict([text])[0] == label
 
 
-def test_no_outside_case_is_a_lesson():
+def words_of(text):
+    return frozenset(re.findall(r"[a-z']+", text.lower()))
+
+
+def test_no_lesson_is_an_outside_case_or_a_near_copy_of_one():
     posts = Path(__file__).parent.parent.glob("teaching/posts/*.txt")
-    lessons = {line[2:].lower() for path in posts for line in path.read_text("utf-8").splitlines()}
+    lessons = {words_of(line[2:]) for p in posts for line in p.read_text("utf-8").splitlines()}
     assert len(lessons) > 6000
-    assert not lessons & {case.values[0].lower() for case in outside_polarity_cases()}
+    cases = {words_of(case.values[0]) for case in outside_polarity_cases()} - {frozenset()}
+    for case in cases:
+        overlaps = (len(case & lesson) / len(case | lesson) for lesson in lessons)
+        assert max(overlaps) < 0.7, case
 
 
 @pytest.mark.parametrize(

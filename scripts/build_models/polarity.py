@@ -55,7 +55,7 @@ def sarcasm_examples(sets: dict[str, Labelled]) -> Labelled:
 def with_sarcasm_detector(model: Model, examples: Labelled) -> Model:
     """The detector reads only the taught lexicon, so that it needs no pass of its own."""
     apart = ["characters", "tags", "valence", "PMI", "SentiStrength"]
-    recipe = replace(RECIPE, learned_name="sarcasm", max_ngrams=0, max_features=1, Cs=(0.003,))
+    recipe = replace(RECIPE, learned_name="sarcasm", max_ngrams=0, max_features=1, Cs=(0.0003,))
     detector = SailClassifier(recipe, task="sarcasm", without=apart).fit(*examples).model_
     sarcasm = detector.with_priors({"no": 1 - SARCASM_PRIOR, "yes": SARCASM_PRIOR}).predictor
     model = with_all_ratings(model, taught(), detector.scorer.scorers["context"])

@@ -45,10 +45,10 @@ class Plan(NamedTuple):
     intensity_weight: float = 0.6
     seed: int = 0
     # How many times each text of a source is shown.
-    teacher: float = 16
+    teacher: float = 26
     corpora: float = 16
     sarcasm: float = 4
-    posts: float = 12  # Each post also has several copies.
+    posts: float = 8  # Each post also has several copies.
     tweets: float = 16
     synthetic: float = 3
 

@@ -11,7 +11,7 @@ from scripts.teach.student import Plan, fit, labeller, parsed
 from scripts.teach.target_lessons import target_lessons
 from scripts.teach.words import Words, words
 
-PLAN = Plan(teacher=5, corpora=24, posts=8, synthetic=3, own_words=3000, batch=512, rate=5e-3)
+PLAN = Plan(teacher=18, corpora=24, posts=12, synthetic=4, own_words=3000, batch=512, rate=5e-3)
 RATINGS = ("valence", "subjectivity", "intensity")
 
 
