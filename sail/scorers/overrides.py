@@ -34,8 +34,8 @@ from sail.text.tokens import LINK_FORM, MENTION_FORM, Flag, Kind, Tokens
 # One word for each valence from -4 to 4, in the order in which the taught lexicon rates them.
 STAND_INS = (
     *("horrendous", "awful", "bad", "messy"),
-    "object",
-    *("decent", "pleasant", "excellent", "superb"),
+    "narrator",
+    *("decent", "good", "excellent", "magnificent"),
 )
 # A model keeps its own stand-ins. Those of formats 1 and 2, which do not list them, had these.
 FORMAT_2_STAND_INS = (

@@ -43,7 +43,7 @@ class Plan(NamedTuple):
     own_decay: float = 0.3
     sarcasm_weight: float = 1.0
     intensity_weight: float = 0.6
-    seed: int = 0
+    seed: int = 1
     # How many times each text of a source is shown.
     teacher: float = 26
     corpora: float = 16
