@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -96,6 +97,14 @@ def test_praise_of_a_thing_that_is_often_complained_about_is_sincere(model, fram
     columns = model.columns([frame.format(thing) for thing in things])
     assert set(columns["sail_label"]) == {"positive"}
     assert columns["sail_sarcasm"].max() < 0.5
+
+
+def test_sarcasm_is_graded_finely_where_it_is_in_doubt(model):
+    posts = Path(__file__).parent.parent / "teaching/posts/sarcasm.txt"
+    texts = [line[2:] for line in posts.read_text("utf-8").splitlines() if line]
+    chances = sorted(set(model.columns(texts)["sail_sarcasm"]))
+    assert chances[0] < 0.01 < 0.9 < chances[-1]
+    assert max(later - earlier for earlier, later in pairwise(chances)) < 0.05
 
 
 def test_letter_case_of_but_and_sheer_length_change_nothing(model):

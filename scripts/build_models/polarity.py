@@ -1,28 +1,25 @@
 """The bundled model of whole texts, with its sarcasm detector and its score."""
 
-from dataclasses import replace
-
 import numpy as np
 from sklearn.utils.class_weight import compute_sample_weight
 
-from sail import SailClassifier
 from sail.features.feature import Span
 from sail.model import Model
-from sail.scorers.network import VALENCE, taught
+from sail.scorers.network import VALENCE
 from sail.training.adjusting import shift_to_priors
 from sail.training.candidates import CandidateFeatures
 from sail.training.train import candidate_features, train
 from scripts import corpora
-from scripts.build_models.parts import RECIPE, having_seen, sample, shifted, with_all_ratings
+from scripts.build_models.parts import RECIPE, having_seen, sample, shifted
+from scripts.build_models.sarcasm import report_sarcasm, with_sarcasm_detector
 from scripts.build_models.scale import Rated, with_scale
-from scripts.corpora import CUES, Labelled
+from scripts.corpora import Labelled
 from scripts.teach.development import development_sets, report
 from scripts.teach.examples import intensities
 from scripts.teach.grades import graded_sentences
 from scripts.teach.labels import labelled_tweets
-from scripts.teach.posts import development_posts, sarcasm_and_praise, training_posts
+from scripts.teach.posts import training_posts
 
-SARCASM_PRIOR = 0.15
 INTENSITY = VALENCE._replace(name="intensity")
 
 
@@ -40,28 +37,6 @@ def polarity_candidates(sets: dict[str, Labelled]) -> CandidateFeatures:
     return candidate_features(texts, labels, corpora=names, recipe=RECIPE)
 
 
-def sarcasm_examples(sets: dict[str, Labelled]) -> Labelled:
-    """Sarcasm against sincere texts, most of which are praise and thanks."""
-    figurative = corpora.for_pipeline(corpora.for_training(corpora.figurative("train"))).texts
-    rows = [(CUES.sub("", text), "yes") for text in figurative if CUES.search(text)]
-    rows += corpora.for_pipeline(corpora.for_training(corpora.isarcasm("train"))).rows()
-    posts = sarcasm_and_praise(training_posts())
-    rows += sample([(post.text, "yes" if post.sarcastic else "no") for post in posts])
-    for name in ("SemEval", "chat", "goemotions", "valence-2018"):
-        rows += [(text, "no") for text, label in sets[name].rows() if label == "positive"]
-    return Labelled.of(rows)
-
-
-def with_sarcasm_detector(model: Model, examples: Labelled) -> Model:
-    """The detector reads only the taught lexicon, so that it needs no pass of its own."""
-    apart = ["characters", "tags", "valence", "PMI", "SentiStrength"]
-    recipe = replace(RECIPE, learned_name="sarcasm", max_ngrams=0, max_features=1, Cs=(0.0003,))
-    detector = SailClassifier(recipe, task="sarcasm", without=apart).fit(*examples).model_
-    sarcasm = detector.with_priors({"no": 1 - SARCASM_PRIOR, "yes": SARCASM_PRIOR}).predictor
-    model = with_all_ratings(model, taught(), detector.scorer.scorers["context"])
-    return replace(model, sarcasm=sarcasm)
-
-
 def calibrated(model: Model) -> Model:
     """Shift the log-odds so that, over the development sets, the classes are equally likely."""
     sets = development_sets().values()
@@ -71,23 +46,10 @@ def calibrated(model: Model) -> Model:
     return shifted(model, shift_to_priors(log_odds, weights, even))
 
 
-def report_sarcasm(model: Model) -> None:
-    def flagged(texts: list[str]) -> float:
-        return float(np.mean(model.columns(texts)["sail_sarcasm"] > 0.5))
-
-    posts = sarcasm_and_praise(development_posts())
-    print(f"Sarcastic posts flagged: {flagged([p.text for p in posts if p.sarcastic]):.1%}")
-    sincere = [post.text for post in posts if post.label == "positive"]
-    print(f"Sincere praise of the same style flagged: {flagged(sincere):.1%}")
-    sets = development_sets().values()
-    praise = [text for labelled in sets for text, label in labelled.rows() if label == "positive"]
-    print(f"All positive development texts flagged: {flagged(praise):.1%}")
-
-
 def build(development: bool) -> Model:
     sets = pipeline_corpora()
     model = calibrated(train(polarity_candidates(sets)))
-    model = with_sarcasm_detector(model, sarcasm_examples(sets))
+    model = with_sarcasm_detector(model, sets)
     known = intensities()
     texts = [
         [text for text in sets[name].texts if text in known] for name in ("valence-2018", "sst")

@@ -69,6 +69,11 @@ def training_tweets() -> tuple[list[str], Floats, Floats, Floats]:
     return texts, np.array([MARKS[mark] for mark in marks]), sarcasm, intensity
 
 
+def sarcastic_tweets(held_back: bool) -> list[str]:
+    texts, marks = _model_labelled(held_back)
+    return [text for text, mark in zip(texts, marks, strict=True) if mark == "sarcastic"]
+
+
 def labelled_tweets(held_back: bool) -> Labelled:
     texts, marks = _model_labelled(held_back)
     return Labelled(texts, [CLASSES[np.argmax(MARKS[mark])] for mark in marks])
