@@ -34,7 +34,8 @@ def blend(
     theirs = bundled.forest.log_odds(candidates.measure(bundled.feature_set))
     ours = _held_out_log_odds(values, examples, class_weight)
     weights = class_weight[y] * examples.sample_weight
-    weights = weights / weights.mean()
+    # Uneven weights tell less than as many even ones, so they sum to Kish's effective sample size.
+    weights = weights * weights.sum() / np.square(weights).sum()
     blends = (log_softmax(share * theirs + (1 - share) * ours, axis=1) for share in SHARES)
     likelihoods = np.array([weights @ each[np.arange(len(y)), y] for each in blends])
     # Selection saw the held-out labels too. Each feature that it picked from so many candidates
