@@ -1,4 +1,5 @@
 import pickle
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -144,8 +145,11 @@ def test_handles_names_links_and_bare_punctuation_have_no_weight(model):
 
 
 def test_each_word_counts_even_when_the_model_is_sure(model):
-    why = model.explain("dreadful, horrible, disgusting, vile, atrocious, useless")
-    assert all(max(map(abs, piece.pull)) > 0.1 for piece in why.pieces if piece.kind == "word")
+    words = ["dreadful", "horrible", "disgusting", "vile", "atrocious", "useless"]
+    whys = model.explain_many([", ".join(order) for order in permutations(words)])
+    for word in words:
+        pulls = [piece.pull[0] for why in whys for piece in why.pieces if piece.text == word]
+        assert np.quantile(pulls, 0.25) > 0.1, word
 
 
 def test_top_words_are_those_of_the_explanation(model, labelled):
